@@ -1,0 +1,110 @@
+"""How a component is declared. One declaration gives its TOML schema, its docs, its columns and its channels."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar
+
+import numpy as np
+from numpy.typing import DTypeLike
+from pydantic import ConfigDict, Field, ValidationInfo, field_validator
+
+from components.values import Array, Settings, Value, extremes, setting
+
+__all__ = ["Array", "Column", "Component", "KindName", "Name", "Settings", "State", "column", "setting"]
+
+LARGEST = 1e9  # No per-entity setting is larger, so that no product of a few of them overflows.
+
+
+class NamesAKind:
+    """Marks a string that must be the name of one of the scene's kinds."""
+
+
+Name = Annotated[str, Field(pattern=r"^[\w-]+$", max_length=64)]
+KindName = Annotated[Name, NamesAKind]
+
+if TYPE_CHECKING:
+    Column = Array  # What a system sees: one value per entity.
+else:
+    Column = Value  # What a content file says.
+
+
+def column(default: Any, doc: str, low: float = -LARGEST, high: float = LARGEST) -> Any:
+    """Declares a `Column`: a setting with one value per entity, which may be drawn, ramped or inherited."""
+    return Field(default, description=doc, json_schema_extra={"column": [low, high]})
+
+
+@dataclass(frozen=True)
+class State:
+    """Declares a column that systems keep and content cannot set. It is saved in checkpoints."""
+
+    doc: str
+    shape: tuple[int, ...] | Callable[[Any], tuple[int, ...]] = ()  # per entity; may depend on the settings
+    dtype: DTypeLike = np.float64
+    start: float | Callable[[Any], Any] = 0  # may depend on the settings
+
+    if TYPE_CHECKING:
+
+        def __get__(self, instance: object, owner: type) -> Array: ...
+        def __set__(self, instance: object, value: Array | float) -> None: ...
+
+
+class Component(Settings):
+    """Data that a kind of entity has. Subclassing makes it available to content, under its name in snake case.
+
+    Subclasses of a component are its variants: they share its key and differ in a `type` setting, the first being
+    the default.
+    """
+
+    model_config = ConfigDict(ignored_types=(State,))
+
+    registry: ClassVar[dict[str, list[type["Component"]]]] = {}
+    key: ClassVar[str]
+    named: ClassVar[bool] = False  # A kind has any number, each in a named table: `eyes.left`.
+    internal: ClassVar[bool] = False  # The engine adds it; content cannot.
+    control: ClassVar[str | None] = None  # What `evaluate` calls a creature without its channels; default `no-<key>`.
+    requires: ClassVar[tuple[str, ...]] = ()  # Keys of components that the same kind must have.
+
+    if TYPE_CHECKING:  # What `table[Component]` adds.
+        path: ClassVar[str]  # "motor", "eyes.left"
+        inputs: ClassVar[Array]  # (entities, len(senses())) float32, written anew each frame
+        outputs: ClassVar[Array]  # (entities, len(actions())) float32, from -1 to 1
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        if not hasattr(cls, "key"):
+            cls.key = re.sub(r"(?<!^)(?=[A-Z])", "_", cls.__name__).lower()
+        if not cls.internal:
+            Component.registry.setdefault(cls.key, []).append(cls)
+
+    @field_validator("*")
+    @classmethod
+    def _within_limits(cls, value: Any, info: ValidationInfo) -> Any:
+        if limits := cls.columns().get(info.field_name or ""):
+            (low, high), (least, most) = limits, extremes(value)
+            if least < low or most > high:
+                raise ValueError(f"must be from {low:g} to {high:g}")
+        return value
+
+    @classmethod
+    def columns(cls) -> dict[str, tuple[float, float]]:
+        """The per-entity settings, with their limits."""
+        extras: dict[str, Any] = {name: field.json_schema_extra for name, field in cls.model_fields.items()}
+        return {name: tuple(extra["column"]) for name, extra in extras.items() if extra and "column" in extra}
+
+    @classmethod
+    def states(cls) -> Iterator[tuple[str, State]]:
+        """The columns that only systems write."""
+        for base in reversed(cls.__mro__):
+            yield from ((name, state) for name, state in vars(base).items() if isinstance(state, State))
+
+    def senses(self) -> list[str]:
+        """The channels that it offers a brain as inputs."""
+        return []
+
+    def actions(self) -> list[str]:
+        """The channels that it takes from a brain's outputs."""
+        return []
+
+    def begin(self, new: dict[str, Array], rng: np.random.Generator) -> None:
+        """Finishes the columns of entities that are being made, where their start is drawn or derived."""

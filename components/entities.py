@@ -1,0 +1,69 @@
+"""The bridge to esper: each row of a table is an esper entity, whose components are live views of that row."""
+
+from typing import Any
+
+import esper
+import numpy as np
+
+from components.component import Array, Component
+from components.table import Table
+
+
+class Live:
+    """One entity's component. It finds its row by permanent id at each use, so it follows the row as others die."""
+
+    __slots__ = ("_where",)
+    _where: tuple[Table, str, int]
+
+    @property
+    def id(self) -> int:
+        return self._where[2]
+
+    @property
+    def kind(self) -> str:
+        return self._where[0].name
+
+    def __getattr__(self, field: str) -> Any:
+        table, path, _ = self._where
+        if f"{path}.{field}" in table.columns:
+            return table.columns[f"{path}.{field}"][self._row()]
+        return getattr(table.components[path], field)
+
+    def __setattr__(self, field: str, value: Any) -> None:
+        table, path, _ = self._where
+        if f"{path}.{field}" not in table.columns:
+            raise AttributeError(f"{path}.{field} is not a per-entity value")
+        table.columns[f"{path}.{field}"][self._row()] = value
+
+    def _row(self) -> int:
+        row = self._where[0].row_of(self.id)
+        if row is None:
+            raise LookupError(f"{self.kind} {self.id} is no longer in the world")
+        return row
+
+
+_place = vars(Live)["_where"].__set__
+
+
+def register(table: Table, ids: Array) -> Array:
+    """Makes an esper entity for each id, and returns them. Of named components, esper holds the first."""
+    paths = {_family(component): path for path, component in reversed(table.components.items())}
+    entities = []
+    for permanent_id in ids.tolist():
+        entities.append(entity := esper.create_entity())
+        for family, path in paths.items():
+            live: Any = Live()
+            _place(live, (table, path, permanent_id))
+            esper.add_component(entity, live, family)
+    return np.array(entities, np.int64)
+
+
+def unregister(entities: Array) -> None:
+    for entity in entities.tolist():
+        esper.delete_entity(entity, immediate=True)
+
+
+def _family(component: Component) -> type:
+    """The class that all variants of a component share, such as `Brain`."""
+    classes = type(component).__mro__
+    return classes[classes.index(Component) - 1]

@@ -1,0 +1,99 @@
+"""A kind: the fixed set of components that its entities share."""
+
+import importlib
+import operator
+import pkgutil
+from functools import reduce
+from typing import Annotated, Any, Self, TypeVar
+
+from pydantic import Discriminator, Field, GetCoreSchemaHandler, Tag, create_model
+from pydantic_core import CoreSchema, core_schema
+
+import components
+from components.component import Component, Name, Settings
+from components.pose import Size
+from components.values import Gene
+
+C = TypeVar("C", bound=Component)
+
+
+def declared() -> dict[str, list[type[Component]]]:
+    """Every component that content can use, by key: one class, or its variants."""
+    for module in pkgutil.iter_modules(components.__path__):
+        if not module.ispkg:  # Packages hold kernels, which are slow to import.
+            importlib.import_module(f"components.{module.name}")
+    return {
+        key: [cls for cls in classes if "type" in cls.model_fields] or classes
+        for key, classes in sorted(Component.registry.items())
+    }
+
+
+def one_of(variants: list[Any]) -> Any:
+    """The type of a table whose `type` key picks one of several classes; the first is the default."""
+    if len(variants) == 1:
+        return variants[0]
+    names = [variant.model_fields["type"].default for variant in variants]
+
+    def pick(value: Any) -> str:
+        return f"<{value.get('type', names[0]) if isinstance(value, dict) else getattr(value, 'type', names[0])}>"
+
+    tagged = [Annotated[variant, Tag(f"<{name}>")] for variant, name in zip(variants, names, strict=True)]
+    message = f"`type` must be one of {', '.join(names)}"
+    return Annotated[
+        reduce(operator.or_, tagged), Discriminator(pick, custom_error_type="variant", custom_error_message=message)
+    ]
+
+
+class Kind(dict[str, Component]):
+    """Components by path (`motor`, `eyes.left`), in alphabetical order, which is also the order of the channels."""
+
+    def each(self, component: type[C]) -> dict[str, C]:
+        return {path: found for path, found in self.items() if isinstance(found, component)}
+
+    def find(self, component: type[C]) -> C | None:
+        return next(iter(self.each(component).values()), None)
+
+    def senses(self) -> list[str]:
+        """The names of a brain's inputs."""
+        return [f"{path}.{channel}" for path, component in self.items() for channel in component.senses()]
+
+    def actions(self) -> list[str]:
+        """The names of a brain's outputs."""
+        return [f"{path}.{channel}" for path, component in self.items() for channel in component.actions()]
+
+    def columns(self) -> dict[str, Any]:
+        """What content says of each per-entity setting, by column name (`motor.speed`)."""
+        return {f"{path}.{name}": getattr(found, name) for path, found in self.items() for name in found.columns()}
+
+    def genes(self) -> dict[str, Gene]:
+        """The inherited settings, in the order of a genome's `genes` array."""
+        return {name: value for name, value in self.columns().items() if isinstance(value, Gene)}
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        fields: dict[str, Any] = {}
+        for key, variants in declared().items():
+            table = one_of(variants)
+            fields[key] = (dict[Name, table] if variants[0].named else table, Field(None))  # type: ignore[valid-type]
+        model = create_model("Kind", __base__=Settings, __doc__="A fixed set of components.", **fields)
+        schema = handler.generate_schema(model)
+        nested = core_schema.plain_serializer_function_ser_schema(cls._nested)
+        return core_schema.no_info_after_validator_function(cls._flattened, schema, serialization=nested)
+
+    @classmethod
+    def _flattened(cls, tables: Settings) -> Self:
+        found: dict[str, Component] = {"size": Size()}
+        for key, table in tables:
+            if isinstance(table, dict):
+                found |= {f"{key}.{name}": component for name, component in table.items()}
+            elif table is not None:
+                found[key] = table
+        return cls(sorted(found.items()))
+
+    def _nested(self) -> dict[str, Any]:
+        tables: dict[str, Any] = {}
+        for path, component in self.items():
+            key, _, name = path.partition(".")
+            table = component.model_dump(mode="json", by_alias=True, exclude_none=True)
+            tables[key] = tables.get(key, {}) | {name: table} if name else table
+        return tables

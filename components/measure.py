@@ -1,0 +1,54 @@
+"""Measures: the numbers kept for each creature, which fitness, ramps, stops and verdicts are made of."""
+
+from typing import Any, Literal, Self
+
+import numpy as np
+from pydantic import model_validator
+
+from components.component import Array, KindName, Settings, setting
+
+EVENTS = ("ate", "gained", "harmed", "caught", "mated", "children")
+SAMPLES = ("inside", "distance", "near", "alive", "column")
+
+
+class Measure(Settings):
+    """One number for each creature. Give one source: an event to count, or something to sample in every frame."""
+
+    ate: KindName | None = setting(None, "Event: items of this kind eaten.")
+    gained: KindName | None = setting(None, "Event: the energy of the items of this kind eaten, harmful ones negative.")
+    harmed: KindName | None = setting(None, "Event: items of this kind eaten whose energy is negative.")
+    caught: KindName | None = setting(None, "Event: prey of this kind caught.")
+    mated: Literal[True] | None = setting(None, "Event: matings.")
+    children: Literal[True] | None = setting(None, "Event: children born.")
+    inside: KindName | None = setting(None, "Sample: 1 while its centre is within an entity of this kind.")
+    distance: KindName | None = setting(None, "Sample: metres to the nearest of this kind, at most `within`.")
+    near: KindName | None = setting(None, "Sample: how many others of this kind are `within` reach.")
+    alive: Literal[True] | None = setting(None, "Sample: the seconds of each frame lived.")
+    column: str | None = setting(None, "Sample: a column, such as `metabolism.energy` or `pose.position.0`.")
+    within: float = setting(1000.0, "Metres, for `distance` and `near`.", gt=0, le=1e6)
+    take: Literal["sum", "mean", "last", "min", "max"] = setting("sum", "How samples add up over a life.")
+    scale: float = setting(1.0, "Multiplies the result.", ge=-1e9, le=1e9)
+    at_least: float | None = setting(None, "A floor on the result.")
+    at_most: float | None = setting(None, "A ceiling on the result.")
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        given = [name for name in EVENTS + SAMPLES if getattr(self, name) is not None]
+        if len(given) != 1:
+            raise ValueError(f"give exactly one of {', '.join(EVENTS + SAMPLES)}")
+        if given[0] in EVENTS and self.take not in ("sum", "mean"):
+            raise ValueError(f'an event is counted, so `take` must be "sum" or "mean", not "{self.take}"')
+        return self
+
+    @property
+    def source(self) -> str:
+        return next(name for name in EVENTS + SAMPLES if getattr(self, name) is not None)
+
+    def counts(self, event: str, other: str) -> bool:
+        wanted: Any = getattr(self, event)
+        return wanted is True or wanted == other
+
+    def result(self, kept: Array, frames: Array) -> Array:
+        """The measure of creatures that have lived so many frames, from what their table kept."""
+        value = self.scale * (kept / np.maximum(frames, 1) if self.take == "mean" else kept)
+        return value if self.at_least is None and self.at_most is None else value.clip(self.at_least, self.at_most)

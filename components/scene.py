@@ -1,0 +1,58 @@
+"""A scene: all that a content file says, checked."""
+
+from functools import cached_property
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from components.component import KindName, Name, Settings, setting
+from components.evolution import Evolution
+from components.kind import Kind
+from components.measure import Measure
+from components.spawn import Spawn
+
+Side = Annotated[float, Field(gt=0, le=1e7)]
+
+
+class Space(Settings):
+    """The ground of each arena, and the pace of time."""
+
+    size: tuple[Side, Side] = setting((100.0, 100.0), "Metres along x and y, centred on the origin.")
+    edges: Literal["walls", "wrap", "open"] = setting("walls", "Whether an edge stops, wraps or lets go.")
+    sense_across_edges: bool = setting(True, "Whether senses and mouths reach over wrapped edges too.")
+    step: float = setting(0.1, "Seconds in a frame.", ge=1e-4, le=100)
+    substeps: int = setting(1, "Bullet's steps in a frame.", ge=1, le=100)
+    scale: float = setting(1.0, "Multiplies the area and every number of entities. `--agents` sets it.", gt=0, le=1e5)
+    log_every: float = setting(60.0, "Seconds between rows of metrics in real time.", gt=0, le=1e9)
+    batch: int = setting(2048, "About how many creatures play at once; arenas are batched to fit.", ge=1)
+
+
+class Evaluation(Settings):
+    """How `evaluate` tries brains: in episodes, with every ramp at its end. A case named `evaluation` applies."""
+
+    kind: KindName | None = setting(None, "Whose brains are tried. Default: the first kind that evolves.")
+    metric: Name | None = setting(None, "The measure that verdicts rest on. Default: the first.")
+    arenas: int = setting(30, "Independent worlds for each condition.", ge=2, le=10_000)
+    seconds: float | None = setting(None, "The length of an episode. Default: as in evolution, or 60.", gt=0, le=1e9)
+    group: int | None = setting(None, "Creatures in an arena. Default: as in evolution.", ge=1)
+    cases: list[Name] = setting([], "Cases to play as further conditions, beside `scripted`.")
+
+
+class Scene(Settings):
+    """An experiment."""
+
+    title: str = setting("Untitled", "Shown in the window, the terminal and reports.", max_length=200)
+    about: str = setting("", "A sentence or two on what the scene is.", max_length=5000)
+    world: Space = setting(Space(), "The ground and the clock.")
+    kinds: dict[Name, Kind] = setting(..., "What can exist, each a table of components.", min_length=1)
+    spawn: dict[Name, Spawn] = setting({}, "What does exist, and where. Spawners act in the order written.")
+    measures: dict[Name, Measure] = setting({}, "What is recorded for each creature.")
+    evolution: dict[KindName, Evolution] = setting({}, "How each evolving kind evolves.")
+    evaluate: Evaluation = setting(Evaluation(), "How brains are judged.")
+    cases: dict[Name, dict[str, Any]] = setting({}, "Named overlays on this file: treatments, controls and trials.")
+
+    @cached_property
+    def creatures(self) -> list[str]:
+        """The kinds that carry a genome and are measured; those that evolve come first."""
+        minded = [name for name, kind in self.kinds.items() if "brain" in kind or kind.genes()]
+        return list(dict.fromkeys([*self.evolution, *minded]))

@@ -1,0 +1,5 @@
+"""Selection schemes, as content describes them."""
+
+from typing import Any
+
+Select = Any

@@ -1,0 +1,143 @@
+"""The spatial grid behind every neighbour query. It is hashed by arena and cell, so empty ground costs nothing."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from components.component import Array
+from components.table import Table
+from components.world import World
+
+
+class Pairs(NamedTuple):
+    """Pairs of rows within reach of each other, grouped by rising `here`."""
+
+    here: Array  # (pairs,) int32, rows of the first table
+    there: Array  # (pairs,) int32, rows of the second
+    offset: Array  # (pairs, 2) from here to there, by the shortest way
+    distance: Array  # (pairs,)
+
+    def where(self, wanted: Array) -> "Pairs":
+        rows = wanted.nonzero()[0] if wanted.dtype == np.bool_ else wanted
+        return Pairs(self.here[rows], self.there[rows], self.offset[rows], self.distance[rows])
+
+    def nearest(self, count: int) -> Array:
+        """For each of `count` rows of the first table, the index of its closest pair, or -1. Ties go to the lower id."""
+        return _nearest(self.here, self.there, self.distance, count)
+
+
+class Grid:
+    """A world's resource: `world.resource(Grid).pairs(hunters, food, 1.0)`.
+
+    Sorting a table into cells costs a few nanoseconds a row, so each query sorts afresh, into cells of its own reach.
+    """
+
+    def __init__(self, world: World) -> None:
+        space = world.scene.world
+        self.period = space.size if space.edges == "wrap" and space.sense_across_edges else (0.0, 0.0)
+        self._room: dict[object, int] = {}  # How many pairs each query found last time: a hint, never a limit.
+
+    def pairs(self, here: Table, there: Table, reach: float) -> Pairs:
+        """All pairs in one arena whose centres are within reach on the ground. Nothing is paired with itself."""
+        places = here.columns["pose.position"], here.arena, there.columns["pose.position"], there.arena
+        return self.between(*places, reach, same=here is there, key=(here.name, there.name))
+
+    def between(
+        self,
+        here: Array,
+        here_arena: Array,
+        there: Array,
+        there_arena: Array,
+        reach: float,
+        *,
+        same: bool = False,
+        key: object = None,
+        period: tuple[float, float] | None = None,
+    ) -> Pairs:
+        """The same for any two (rows, 3) arrays of places. `key` names the query, to size its answer."""
+        room, (width, depth) = self._room.get(key, 0), period or self.period
+        while True:
+            count, *found = _search(here, here_arena, there, there_arena, float(reach), same, width, depth, room)
+            if count <= room:
+                self._room[key] = max(count + count // 4 + 16, room - room // 16)
+                return Pairs(*found)
+            room = count
+
+
+@njit(cache=True, inline="always")
+def _strip(arena: int, row: int) -> int:
+    """A number of its own for each row of cells in each arena."""
+    return (arena << 40) + row
+
+
+@njit(cache=True, inline="always")
+def _scatter(strip: int) -> int:
+    return np.int64((np.uint64(strip) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(36))  # type: ignore[return-value]
+
+
+@njit(cache=True)
+def _search(
+    here: Array,
+    here_arena: Array,
+    there: Array,
+    there_arena: Array,
+    reach: float,
+    same: bool,
+    width: float,
+    depth: float,
+    room: int,
+) -> tuple[int, Array, Array, Array, Array]:
+    """Returns how many pairs there are, and as many of them as `room` allows."""
+    per_metre, size = 1 / min(max(reach, 1e-3), 1e12), 8
+    while size < 2 * len(there):
+        size *= 2
+    mask = size - 1
+    starts, buckets = np.zeros(size + 2, np.int32), np.empty(len(there), np.int32)
+    for j in range(len(there)):
+        strip = _strip(there_arena[j], int(np.floor(there[j, 1] * per_metre)))
+        buckets[j] = (_scatter(strip) + int(np.floor(there[j, 0] * per_metre))) & mask
+        starts[buckets[j] + 2] += 1
+    for bucket in range(size):
+        starts[bucket + 2] += starts[bucket + 1]
+    rows, strips, xy = np.empty(len(there), np.int32), np.empty(len(there), np.int64), np.empty((len(there), 2))
+    for j in range(len(there)):
+        k = starts[buckets[j] + 1]
+        starts[buckets[j] + 1] += 1
+        rows[k], xy[k, 0], xy[k, 1] = j, there[j, 0], there[j, 1]
+        strips[k] = _strip(there_arena[j], int(np.floor(there[j, 1] * per_metre)))
+
+    first, second = np.empty(room + 1, np.int32), np.empty(room + 1, np.int32)
+    offset, distance, count = np.empty((room + 1, 2)), np.empty(room + 1), 0
+    half_x, half_y = (width / 2, depth / 2) if width else (np.inf, np.inf)
+    for i in range(len(here) if len(there) else 0):
+        # Near a wrapped edge, ask again from the point's image beyond the opposite edge.
+        images_x, images_y = 1 + (abs(here[i, 0]) + reach > half_x), 1 + (abs(here[i, 1]) + reach > half_y)
+        for image in range(images_x * images_y):
+            x = here[i, 0] - (np.copysign(width, here[i, 0]) if image & (images_x - 1) else 0.0)
+            y = here[i, 1] - (np.copysign(depth, here[i, 1]) if image >= images_x else 0.0)
+            column, row = int(np.floor(x * per_metre)), int(np.floor(y * per_metre))
+            for strip in range(_strip(here_arena[i], row - 1), _strip(here_arena[i], row + 2)):
+                # A row's three cells are neighbouring buckets, in two runs where they pass the end of the array.
+                bucket = (_scatter(strip) + column - 1) & mask
+                for run in range(1 + (bucket + 3 > size)):
+                    low, high = (0, bucket + 3 - size) if run else (bucket, min(bucket + 3, size))
+                    for k in range(starts[low], starts[high]):
+                        dx, dy = xy[k, 0] - x, xy[k, 1] - y
+                        squared, slot = dx * dx + dy * dy, min(count, room)
+                        first[slot], second[slot], distance[slot] = i, rows[k], squared
+                        offset[slot, 0], offset[slot, 1] = dx, dy
+                        near = (squared <= reach * reach) & (strips[k] == strip) & ((rows[k] != i) | (not same))
+                        count += near & (-half_x <= dx) & (dx < half_x) & (-half_y <= dy) & (dy < half_y)
+    kept = min(count, room)
+    return count, first[:kept], second[:kept], offset[:kept], np.sqrt(distance[:kept])
+
+
+@njit(cache=True)
+def _nearest(here: Array, there: Array, distance: Array, count: int) -> Array:
+    best = np.full(count, -1, np.int64)
+    for pair in range(len(here)):
+        held = best[here[pair]]
+        if held < 0 or (distance[pair], there[pair]) < (distance[held], there[held]):
+            best[here[pair]] = pair
+    return best

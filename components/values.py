@@ -1,0 +1,137 @@
+"""What a per-entity setting can be: a number, a distribution, a ramp or a gene."""
+
+from typing import Annotated, Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, model_validator
+
+Array = NDArray[Any]
+
+
+class Settings(BaseModel):
+    """A table of a content file."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+def setting(default: Any, doc: str, **limits: Any) -> Any:
+    """Declares a value that holds for a whole table. A default of `...` makes it required."""
+    return Field(default, description=doc, **limits)
+
+
+class Uniform(Settings):
+    """Drawn evenly from a range, once for each entity."""
+
+    uniform: tuple[float, float] = setting(..., "The lowest and highest value.")
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        if self.uniform[0] > self.uniform[1]:
+            raise ValueError("write the lower end first")
+        return self
+
+
+class Normal(Settings):
+    """Drawn from a bell curve, once for each entity, and cut to the setting's limits."""
+
+    normal: tuple[float, Annotated[float, Field(ge=0)]] = setting(..., "The mean and the standard deviation.")
+
+
+class Choice(Settings):
+    """One of a list, drawn once for each entity."""
+
+    choice: list[float] = setting(..., "The values, all equally likely.", min_length=1)
+
+
+class Ramp(Settings):
+    """A value that moves from one end to the other as a run goes on. Give `generations`, `seconds` or `steps`."""
+
+    start: float = setting(..., "The value at the start of the run.", alias="from")
+    to: float = setting(..., "The value at the end, and in every evaluation.")
+    generations: int | None = setting(None, "Reach the end after this many generations.", ge=1)
+    seconds: float | None = setting(None, "Reach the end after this much world time.", gt=0)
+    steps: int | None = setting(None, "Reach the end in this many steps, each earned by `when`.", ge=1)
+    when: dict[str, float] = setting({}, "Take a step after each row of metrics whose measures are above these.")
+
+    @model_validator(mode="after")
+    def _one_pace(self) -> Self:
+        if [self.generations, self.seconds, self.steps].count(None) != 2 or bool(self.when) != bool(self.steps):
+            raise ValueError("give one of `generations`, `seconds`, or `steps` together with `when`")
+        return self
+
+
+class Gene(Settings):
+    """A value that each creature inherits, so that it evolves."""
+
+    gene: tuple[float, float] = setting(..., "The lowest and highest value.")
+    whole: bool = setting(False, "Only whole numbers.")
+    log: bool = setting(False, "Vary by ratios, not by differences. Both ends must be above zero.")
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        if self.gene[0] >= self.gene[1] or (self.log and self.gene[0] <= 0):
+            raise ValueError("write the lower end first, and above zero if `log` is set")
+        return self
+
+    def express(self, share: Array) -> Array:
+        """The values of genes that are stored as shares of the range, 0 to 1."""
+        low, high = self.gene
+        value = low * (high / low) ** share if self.log else low + (high - low) * share
+        return np.rint(value) if self.whole else value
+
+
+def _form(value: Any) -> str | None:
+    if isinstance(value, Settings):
+        return f"<{type(value).__name__.lower()}>"
+    if not isinstance(value, dict):
+        return "<number>"
+    if "from" in value or "to" in value:
+        return "<ramp>"
+    return next((f"<{key}>" for key in ("uniform", "normal", "choice", "gene") if key in value), None)
+
+
+# Tags stand in angle brackets, so that an error's location can be told from the keys around it.
+Value = Annotated[
+    Annotated[float, Tag("<number>")]
+    | Annotated[Uniform, Tag("<uniform>")]
+    | Annotated[Normal, Tag("<normal>")]
+    | Annotated[Choice, Tag("<choice>")]
+    | Annotated[Ramp, Tag("<ramp>")]
+    | Annotated[Gene, Tag("<gene>")],
+    Discriminator(
+        _form,
+        custom_error_type="value_form",
+        custom_error_message="write a number, or a table with `uniform`, `normal`, `choice`, `gene`, or `from` and `to`",
+    ),
+]
+
+
+def extremes(value: Any) -> tuple[float, float]:
+    """The lowest and highest that a value can be. A bell curve counts as its mean."""
+    match value:
+        case Uniform(uniform=ends) | Gene(gene=ends):
+            return ends
+        case Normal(normal=(mean, _)):
+            return mean, mean
+        case Choice(choice=options):
+            return min(options), max(options)
+        case Ramp(start=start, to=end):
+            return min(start, end), max(start, end)
+    return value, value
+
+
+def draw(value: Any, count: int, rng: np.random.Generator, progress: float = 1.0) -> Array | float:
+    """The value for `count` new entities. `progress` is how far a ramp has come; a gene with no heir is random."""
+    match value:
+        case float() | int():
+            return value
+        case Uniform(uniform=(low, high)):
+            return rng.uniform(low, high, count)
+        case Normal(normal=(mean, deviation)):
+            return rng.normal(mean, deviation, count)
+        case Choice(choice=options):
+            return rng.choice(options, count)
+        case Ramp(start=start, to=end):
+            return start + (end - start) * progress
+    return value.express(rng.random(count))

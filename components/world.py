@@ -1,0 +1,156 @@
+"""A world: the tables of a scene, its arenas, its clock and its random streams."""
+
+import itertools
+import zlib
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Self, TypeVar
+
+import esper
+import numpy as np
+
+from components import entities
+from components.columns import Rows
+from components.component import Array, Component
+from components.heritage import Genome, Heritage
+from components.queue import Queue
+from components.scene import Scene
+from components.table import Table
+
+R = TypeVar("R")
+_serial = itertools.count()
+
+
+def stream(seed: Sequence[int], *names: str | int) -> np.random.Generator:
+    """The generator that belongs to a seed and a purpose, independent of all others."""
+    key = [zlib.crc32(name.encode()) if isinstance(name, str) else name for name in names]
+    return np.random.default_rng(np.random.SeedSequence(list(seed), spawn_key=key))
+
+
+@dataclass(frozen=True)
+class Departure:
+    """Creatures that left the world in one frame, for one cause."""
+
+    kind: str
+    cause: str
+    frame: int
+    rows: Rows
+    genomes: list[Genome]
+
+
+class World:
+    """Everything that a frame reads and writes. Arenas share its tables, and never see, hear or touch each other."""
+
+    def __init__(
+        self, scene: Scene, seed: Sequence[int], *, arenas: int = 1, realtime: bool = True, device: str = "cpu"
+    ) -> None:
+        self.scene, self.seed, self.arenas, self.device = scene, tuple(seed), arenas, device
+        self.realtime = realtime  # False in an episode, where nobody is born and, by default, nobody starves.
+        self.step = scene.world.step
+        self.frame = 0  # Frames completed.
+        self.next_id = 0
+        self.landscape = self.seed  # Seeds what stays in place from one generation to the next.
+        self.epoch = 0  # Generations before this world began.
+        self.counts: Counter[str] = Counter()  # agent_steps, births, immigrants, ...
+        self.departures: list[Departure] = []  # Whoever plays the world takes these away.
+        self.queue = Queue()
+        self.streams: dict[str, np.random.Generator] = {}
+        self.tables = {
+            name: Table(name, kind, creature=name in scene.creatures, measures=len(scene.measures))
+            for name, kind in scene.kinds.items()
+        }
+        self._resources: dict[Any, Any] = {}
+        self._with: dict[tuple[type[Component], ...], list[Table]] = {}
+        self._name = f"formicary-{next(_serial)}"
+        self.enter()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self.close()
+
+    @property
+    def time(self) -> float:
+        """Seconds of world time."""
+        return self.frame * self.step
+
+    def frames(self, seconds: Any) -> Any:
+        """Durations as whole frames, so that no timer depends on rounding."""
+        return np.rint(np.divide(seconds, self.step)).astype(np.int64)
+
+    def enter(self) -> None:
+        """Makes this the world that esper's functions speak of."""
+        if esper.current_world != self._name:
+            esper.switch_world(self._name)
+
+    def close(self) -> None:
+        """Gives back what esper and the resources hold."""
+        for resource in self._resources.values():
+            if hasattr(resource, "close"):
+                resource.close()
+        self._resources.clear()
+        if esper.current_world == self._name:
+            esper.switch_world("default")
+        if self._name in esper.list_worlds():
+            esper.delete_world(self._name)
+
+    def advance(self, frames: int = 1) -> None:
+        """Plays frames through the systems that are installed."""
+        self.enter()
+        for _ in range(frames):
+            esper.process(self)
+
+    def tables_with(self, *components: type[Component]) -> list[Table]:
+        """The tables that have all these components and at least one row."""
+        if components not in self._with:
+            self._with[components] = [t for t in self.tables.values() if all(c in t for c in components)]
+        return [table for table in self._with[components] if table.columns.count]
+
+    def rng(self, name: str) -> np.random.Generator:
+        """A system's own random stream."""
+        if name not in self.streams:
+            self.streams[name] = stream(self.seed, name)
+        return self.streams[name]
+
+    def resource(self, build: Callable[..., R], *key: str) -> R:
+        """The one `build(world, *key)`, made at first use. A resource can always be rebuilt from the tables."""
+        found = self._resources.get((build, *key))
+        if found is None:
+            found = self._resources[(build, *key)] = build(self, *key)
+        return found
+
+    def record(self, table: Table, event: str, other: str, rows: Array, amounts: Array | float = 1.0) -> None:
+        """Adds to the measures that count an event, such as `ate` with the kind that was eaten."""
+        if table.creature:
+            for index, measure in enumerate(self.scene.measures.values()):
+                if measure.counts(event, other):
+                    np.add.at(table.columns["measures"][:, index], rows, amounts)
+
+    def settle(self) -> None:
+        """Carries out the queue: removals first, then spawns in the order asked for."""
+        self.enter()
+        for table, rows, cause in self.queue.removals:
+            entities.unregister(table.columns["entity"][rows])
+            if table.creature:
+                genomes = [table.genomes[slot] for slot in table[Heritage].genome[rows].tolist()]
+                self.departures.append(Departure(table.name, cause, self.frame, table.columns.rows(rows), genomes))
+        for table in dict.fromkeys(table for table, _, _ in self.queue.removals):
+            table.sweep()
+        for table, new, heirs in self.queue.spawns:
+            new["id"] = np.arange(self.next_id, self.next_id + len(new["id"]))
+            new["born"][:] = self.frame
+            self.next_id += len(new["id"])
+            if heirs is not None:
+                for index, (name, gene) in enumerate(table.kind.genes().items()):
+                    new[name] = gene.express(np.array([genome["genes"][index] for genome in heirs], np.float64))
+            self.admit(table, new, heirs)
+        self.queue = Queue()
+
+    def admit(self, table: Table, new: Rows, genomes: list[Genome] | None) -> None:
+        """Puts finished rows into their table and into esper."""
+        if genomes is not None:
+            new["heritage.genome"] = table.genomes.add(genomes)
+        new["entity"] = entities.register(table, new["id"])
+        table.append(new)

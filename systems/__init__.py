@@ -1,0 +1,1 @@
+"""The verbs: one folder for each stage of the frame. `schedule.py` holds the order."""

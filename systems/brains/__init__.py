@@ -1,0 +1,1 @@
+"""Stage 3: networks, memory and steering rules."""

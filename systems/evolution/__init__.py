@@ -1,0 +1,1 @@
+"""Stage 6: the measures that selection acts on."""

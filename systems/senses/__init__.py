@@ -1,0 +1,1 @@
+"""Stage 2: what creatures see, hear and feel."""

@@ -1,0 +1,28 @@
+"""What every system is."""
+
+import re
+from typing import ClassVar
+
+import esper
+
+from components.component import Component
+from components.world import World
+
+
+class System(esper.Processor):
+    """One rule, applied to whole columns once a frame. A system keeps no state and never names another."""
+
+    needs: ClassVar[tuple[type[Component], ...]] = ()  # It is left out of a scene where no kind has all of these.
+    reads: ClassVar[tuple[type[Component], ...]] = ()
+    writes: ClassVar[tuple[type[Component], ...]] = ()
+
+    @classmethod
+    def name(cls) -> str:
+        return re.sub(r"(?<!^)(?=[A-Z])", "_", cls.__name__).lower()
+
+    @classmethod
+    def applies(cls, world: World) -> bool:
+        return any(all(component in table for component in cls.needs) for table in world.tables.values())
+
+    def process(self, world: World) -> None:
+        raise NotImplementedError

@@ -1,0 +1,1 @@
+"""Stage 7: spawners, lifespans, sound waves and the queue."""

@@ -1,0 +1,53 @@
+import tomllib
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, settings
+
+from components.scene import Scene
+from components.world import World
+from systems.schedule import install
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=40, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+class Stage(World):
+    """A world in which a test places entities by hand."""
+
+    def put(self, kind, *places, heading=0.0, arena=0, genomes=None, **columns):
+        """Adds one entity at each (x, y). Headings are degrees; `edible__energy=2` sets a column."""
+        table = self.tables[kind]
+        new = table.draft(len(places), self.rng("test"))
+        new["pose.position"][:, :2] = places
+        new["pose.heading"][:] = np.radians(heading)
+        new["arena"][:] = arena
+        for name, value in columns.items():
+            new[name.replace("__", ".")][:] = value
+        self.queue.spawn(table, new, genomes or ([{}] * len(places) if table.creature else None))
+        self.settle()
+        return table
+
+    def after(self, seconds=0.0, frames=0):
+        self.advance(frames or round(seconds / self.step))
+        return self
+
+    def count(self, kind):
+        return len(self.tables[kind])
+
+
+@pytest.fixture
+def play():
+    """Builds an empty world, with its systems installed, from a scene's TOML."""
+    worlds = []
+
+    def build(text, seed=0, **options):
+        worlds.append(Stage(Scene.model_validate(tomllib.loads(text)), [seed], **options))
+        install(worlds[-1])
+        return worlds[-1]
+
+    yield build
+    for world in worlds:
+        world.close()
