@@ -20,7 +20,7 @@ class NamesAKind:
     """Marks a string that must be the name of one of the scene's kinds."""
 
 
-Name = Annotated[str, Field(pattern=r"^[\w-]+$", max_length=64)]
+Name = Annotated[str, Field(pattern=r"^\w[\w-]*$", max_length=64)]
 KindName = Annotated[Name, NamesAKind]
 
 if TYPE_CHECKING:
@@ -105,6 +105,9 @@ class Component(Settings):
     def actions(self) -> list[str]:
         """The channels that it takes from a brain's outputs."""
         return []
+
+    def fit(self, kind: Any) -> None:
+        """Meets the rest of its `Kind`, once that is whole. Raises ValueError if its settings do not suit it."""
 
     def begin(self, new: dict[str, Array], rng: np.random.Generator) -> None:
         """Finishes the columns of entities that are being made, where their start is drawn or derived."""

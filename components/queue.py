@@ -16,7 +16,7 @@ class Queue:
         self.removals: list[tuple[Table, Array, str]] = []
 
     def spawn(self, table: Table, new: Rows, genomes: list[Genome] | None = None) -> None:
-        """Adds drafted rows. Creatures come with a genome each."""
+        """Adds drafted rows. Creatures that come without genomes get random ones."""
         if len(new["id"]):
             self.spawns.append((table, new, genomes))
 

@@ -5,7 +5,7 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import esper
 import numpy as np
@@ -18,7 +18,11 @@ from components.queue import Queue
 from components.scene import Scene
 from components.table import Table
 
+if TYPE_CHECKING:
+    from components.genomes.heredity import Heredity
+
 R = TypeVar("R")
+SYNC_FRAMES = 200  # At every multiple of this, resources hold nothing that the tables lack, so a world can be saved.
 _serial = itertools.count()
 
 
@@ -121,6 +125,10 @@ class World:
             found = self._resources[(build, *key)] = build(self, *key)
         return found
 
+    def heredity(self, kind: str) -> "Heredity":
+        """How a kind's genomes are made, mutated and crossed."""
+        return self.resource(_heredity, kind)
+
     def record(self, table: Table, event: str, other: str, rows: Array, amounts: Array | float = 1.0) -> None:
         """Adds to the measures that count an event, such as `ate` with the kind that was eaten."""
         if table.creature:
@@ -142,7 +150,8 @@ class World:
             new["id"] = np.arange(self.next_id, self.next_id + len(new["id"]))
             new["born"][:] = self.frame
             self.next_id += len(new["id"])
-            if heirs is not None:
+            if table.creature:
+                heirs = heirs or [self.heredity(table.name).random(self.rng("founders")) for _ in new["id"]]
                 for index, (name, gene) in enumerate(table.kind.genes().items()):
                     new[name] = gene.express(np.array([genome["genes"][index] for genome in heirs], np.float64))
             self.admit(table, new, heirs)
@@ -154,3 +163,9 @@ class World:
             new["heritage.genome"] = table.genomes.add(genomes)
         new["entity"] = entities.register(table, new["id"])
         table.append(new)
+
+
+def _heredity(world: World, kind: str) -> "Heredity":
+    from components.genomes.heredity import Heredity  # Its kernels are too slow to import for a mere check of content.
+
+    return Heredity(world.tables[kind].kind)

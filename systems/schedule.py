@@ -3,17 +3,35 @@
 import esper
 
 from components.world import World
+from systems.brains.remembering import Remembering
+from systems.brains.steering import Steering
+from systems.brains.thinking import Thinking
+from systems.evolution.measuring import Measuring
+from systems.metabolism.catching import Catching
+from systems.metabolism.eating import Eating
+from systems.metabolism.hunger import Hunger
+from systems.physics.colliding import Colliding
+from systems.physics.driving import Driving
+from systems.physics.moving import Moving
+from systems.reproduction.courting import Courting
+from systems.reproduction.dividing import Dividing
+from systems.senses.hearing import Hearing
+from systems.senses.reckoning import Reckoning
 from systems.system import System
+from systems.upkeep.ageing import Ageing, Regrowing
+from systems.upkeep.fruiting import Fruiting
 from systems.upkeep.settling import Settling
+from systems.upkeep.sounding import Sounding
+from systems.upkeep.spawning import Spawning
 
 STAGES: dict[str, list[type[System]]] = {
-    "physics": [],
-    "senses": [],
-    "brains": [],
-    "metabolism": [],
-    "reproduction": [],
-    "evolution": [],
-    "upkeep": [Settling],
+    "physics": [Driving, Colliding, Moving],
+    "senses": [Hearing, Reckoning],
+    "brains": [Remembering, Thinking, Steering],
+    "metabolism": [Catching, Eating, Hunger],
+    "reproduction": [Dividing, Courting],
+    "evolution": [Measuring],
+    "upkeep": [Sounding, Ageing, Regrowing, Fruiting, Spawning, Settling],
 }
 
 

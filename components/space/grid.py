@@ -26,6 +26,11 @@ class Pairs(NamedTuple):
         """For each of `count` rows of the first table, the index of its closest pair, or -1. Ties go to the lower id."""
         return _nearest(self.here, self.there, self.distance, count)
 
+    def closest(self, count: int) -> "Pairs":
+        """Only the nearest pair of each row that has one."""
+        nearest = self.nearest(count)
+        return self.where(nearest[nearest >= 0])
+
 
 class Grid:
     """A world's resource: `world.resource(Grid).pairs(hunters, food, 1.0)`.

@@ -1,0 +1,16 @@
+"""Things that pass, and things that come back."""
+
+from components.component import Column, Component, column
+
+
+class Lifespan(Component):
+    """Removes an entity at a set age."""
+
+    seconds: Column = column(10.0, "How long it lasts.", low=0)
+
+
+class Regrow(Component):
+    """Brings back something eaten, caught or expired, in the same place and with the same settings."""
+
+    times: Column = column(1.0, "How many more times it comes back.", low=0)
+    after: Column = column(1.0, "Seconds until it does.", low=0)

@@ -1,0 +1,52 @@
+"""How creatures move themselves."""
+
+from typing import Literal
+
+import numpy as np
+
+from components.component import Array, Column, Component, State, column, setting
+from components.pose import Pose
+
+
+class Motor(Component):
+    """Turns a brain's outputs, or steering rules, into movement."""
+
+    speed: Column = column(1.0, "The top speed, in metres a second.", low=0, high=1e5)
+
+    @staticmethod
+    def command(motor: "Motor", pose: Pose, swerve: Array, effort: Array, step: float) -> None:
+        """Sets the outputs that come closest to turning by `swerve` radians, at a share of the top speed."""
+        raise NotImplementedError
+
+
+class Drive(Motor):
+    """Moves along its heading. `speed` runs from standing (-1) to the top speed (1); `turn` from right to left."""
+
+    type: Literal["drive"] = "drive"
+    turn: Column = column(180.0, "The fastest turn, in degrees a second.", low=0, high=1e5)
+    acceleration: Column = column(1e6, "The fastest change of speed, in metres a second each second.", low=0)
+    reverse: bool = setting(False, "Let `speed` run from full reverse (-1) through standing (0).")
+
+    pace = State("The speed along its heading, in metres a second.")
+
+    def actions(self) -> list[str]:
+        return ["speed", "turn"]
+
+    @staticmethod
+    def command(motor: Motor, pose: Pose, swerve: Array, effort: Array, step: float) -> None:
+        drive: Drive = motor  # type: ignore[assignment]
+        drive.outputs[:, 0] = effort if drive.reverse else 2 * effort - 1
+        turn = swerve / (drive.turn * np.radians(step) + 1e-12)
+        drive.outputs[:, 1] = np.minimum(np.maximum(turn, -1), 1)
+
+
+class Stamina(Component):
+    """Limits how long a `drive` motor can sprint. It refills only while the creature does not try to."""
+
+    requires = ("motor",)
+
+    seconds: Column = column(2.0, "How long it can go faster than `tired`.", low=1e-3)
+    tired: Column = column(1.0, "The speed that it can keep up for ever, in metres a second.", low=0)
+    refill: Column = column(10.0, "Seconds from empty to full.", low=1e-3)
+
+    left = State("The share that remains.", start=1)

@@ -1,0 +1,151 @@
+"""Playing genomes in fresh worlds. Generations, evaluations and workers all come through `play`."""
+
+import hashlib
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from components.columns import Rows
+from components.component import Array
+from components.evolution import Group
+from components.heritage import Genome
+from components.pose import Pose
+from components.scene import Scene
+from components.world import World
+from engine.ramps import Progress, ease
+from systems.schedule import install
+from systems.upkeep.spawning import Founders, stock
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """Who plays for one kind."""
+
+    genomes: list[Genome]
+    seats: Array  # (arenas, group size) indices into `genomes`
+    species: Array | None = None  # one for each genome
+
+    def part(self, arenas: slice) -> "Lineup":
+        """The lineup of some arenas, without the genomes that they do not need."""
+        used, seats = np.unique(self.seats[arenas], return_inverse=True)
+        species = None if self.species is None else self.species[used]
+        return Lineup([self.genomes[index] for index in used], seats.reshape(-1, self.seats.shape[1]), species)
+
+
+@dataclass(frozen=True)
+class Episode:
+    """All that decides what happens in a set of arenas."""
+
+    scene: Scene
+    lineups: Mapping[str, Lineup]
+    frames: int
+    seed: tuple[int, ...]
+    landscape: tuple[int, ...] = ()  # Seeds what stays in place across generations. Default: `seed`.
+    epoch: int = 0
+    progress: Progress = field(default_factory=dict)  # A ramp that is not named stands at its end.
+    device: str = "cpu"
+
+    @property
+    def arenas(self) -> int:
+        return len(next(iter(self.lineups.values())).seats)
+
+    def batches(self) -> list["Episode"]:
+        """Parts of about equal size, cut by the scene and never by the number of workers."""
+        players = sum(lineup.seats.size for lineup in self.lineups.values())
+        size = math.ceil(self.arenas / math.ceil(players / self.scene.world.batch))
+        return [
+            replace(
+                self,
+                lineups={kind: lineup.part(slice(first, first + size)) for kind, lineup in self.lineups.items()},
+                seed=(*self.seed, first),
+                landscape=(*(self.landscape or self.seed), first),
+            )
+            for first in range(0, self.arenas, size)
+        ]
+
+    def open(self) -> World:
+        """A stocked world at its first frame. The caller closes it."""
+        world = World(self.scene, self.seed, arenas=self.arenas, realtime=False, device=self.device)
+        world.landscape, world.epoch = self.landscape or self.seed, self.epoch
+        ease(world, self.progress)
+        founders = {}
+        for kind, lineup in self.lineups.items():
+            seats = lineup.seats.ravel()
+            columns = {"heritage.member": np.arange(len(seats))}
+            if lineup.species is not None:
+                columns["heritage.species"] = lineup.species[seats]
+            arenas = np.arange(self.arenas).repeat(lineup.seats.shape[1])
+            founders[kind] = Founders([lineup.genomes[seat] for seat in seats.tolist()], arenas, columns)
+        stock(world, founders)
+        install(world)
+        return world
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What an episode gave."""
+
+    measures: dict[str, dict[str, Array]]  # by kind, then by measure: (arenas, group size)
+    agent_steps: int
+    digest: str  # of where everything ended up
+
+
+Mapper = Callable[[Callable[[Episode], Outcome], list[Episode]], Iterable[Outcome]]
+
+
+def play(episode: Episode, mapper: Mapper = map) -> Outcome:
+    """Plays an episode batch by batch. An executor's `map` spreads the batches, and changes no result."""
+    parts = list(mapper(play_batch, episode.batches()))
+    return Outcome(
+        {
+            kind: {
+                name: np.concatenate([part.measures[kind][name] for part in parts]) for name in episode.scene.measures
+            }
+            for kind in episode.lineups
+        },
+        sum(part.agent_steps for part in parts),
+        hashlib.sha256("".join(part.digest for part in parts).encode()).hexdigest(),
+    )
+
+
+def play_batch(episode: Episode) -> Outcome:
+    with episode.open() as world:
+        world.advance(episode.frames)
+        return outcome_of(world, episode)
+
+
+def outcome_of(world: World, episode: Episode) -> Outcome:
+    """The players' measures: those of the dead as they were when they died."""
+    measures = {}
+    for kind, lineup in episode.lineups.items():
+        results = np.zeros((lineup.seats.size, len(world.scene.measures)))
+        ends = [(left.rows, left.frame) for left in world.departures if left.kind == kind]
+        for rows, frame in [*ends, (world.tables[kind].columns.rows(), world.frame)]:
+            playing = rows["heritage.member"] >= 0
+            results[rows["heritage.member"][playing]] = measured(world.scene, rows, frame)[playing]
+        measures[kind] = dict(zip(world.scene.measures, results.T.reshape(-1, *lineup.seats.shape), strict=True))
+    places = b"".join(table[Pose].position.tobytes() for table in world.tables.values())
+    return Outcome(measures, world.counts["agent_steps"], hashlib.sha256(places).hexdigest())
+
+
+def measured(scene: Scene, rows: Rows, frame: int) -> Array:
+    """(creatures, measures): what some rows of a table have come to by a frame."""
+    results = np.empty_like(rows["measures"])
+    for index, measure in enumerate(scene.measures.values()):
+        results[:, index] = measure.result(rows["measures"][:, index], frame - rows["born"])
+    return results
+
+
+def arenas_for(population: int, group: Group, trials: int = 1) -> int:
+    """How many arenas give each genome its trials."""
+    return trials * (population if group.of == "clones" else math.ceil(population / (group.size or population)))
+
+
+def seating(population: int, group: Group, arenas: int, rng: np.random.Generator) -> Array:
+    """(arenas, group size) genomes, drawn in shuffled rounds so that all play about equally often."""
+    size = group.size or population
+    needed = arenas if group.of == "clones" else arenas * size
+    order = np.concatenate([rng.permutation(population) for _ in range(math.ceil(needed / population))])[:needed]
+    return order.repeat(size).reshape(arenas, size) if group.of == "clones" else order.reshape(arenas, size)

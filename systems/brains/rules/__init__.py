@@ -1,0 +1,1 @@
+"""Steering rules. Each writes where a creature should aim, for those that it applies to."""

@@ -1,0 +1,100 @@
+"""Collisions between solid bodies."""
+
+import numpy as np
+from numba import njit
+
+from components.body import Body
+from components.component import Array
+from components.pose import Pose, Size
+from components.space.bullet import Bullet
+from components.space.grid import Grid
+from components.world import World
+from systems.system import System
+
+SKIN = 0.04  # Metres: Bullet holds a contact until the gap is about this wide.
+
+
+class Colliding(System):
+    """Hands Bullet the bodies that could touch in this frame, and gives them the velocities that it moved them at.
+
+    A body that touches nothing would only go straight on, so it costs Bullet nothing.
+    """
+
+    needs = (Body,)
+    reads = (Body, Size)
+    writes = (Pose,)
+
+    def process(self, world: World) -> None:
+        tables, space = world.tables_with(Body), world.scene.world
+        bullet = world.resource(Bullet)
+        if not tables:
+            return bullet.step(world.frame, [], np.empty((0, 9)))
+        names = ("id", "arena", "pose.position", "pose.velocity", "pose.heading", "size.radius", "size.length")
+        ids, arena, position, velocity, heading, radius, length = (
+            _joined([table.columns[name] for table in tables]) for name in names
+        )
+        mass = _joined([np.zeros(len(table)) if table[Body].fixed else table[Body].mass for table in tables])
+        # Bullet looks for contacts at the start of each substep, so the last substep's travel cannot add one.
+        extent, widest = _extents(radius, length, velocity, world.step * (1 - 1 / space.substeps))
+        period = space.size if space.edges == "wrap" else (0.0, 0.0)
+        pairs = world.resource(Grid).between(position, arena, position, arena, 2 * widest, same=True, period=period)
+        rows, places = _crowded(*pairs, extent, mass, position)
+        bodies = _described(rows, places, arena, velocity, heading, radius, length, mass)
+        bullet.step(world.frame, ids[rows].tolist(), bodies)
+        velocity[rows, :2] = bodies[:, 3:5]
+        if len(tables) > 1:
+            for table, stop in zip(tables, np.cumsum([len(table) for table in tables]), strict=True):
+                table[Pose].velocity = velocity[stop - len(table) : stop]
+
+
+def _joined(arrays: list[Array]) -> Array:
+    return arrays[0] if len(arrays) == 1 else np.concatenate(arrays)
+
+
+@njit(cache=True)
+def _extents(radius: Array, length: Array, velocity: Array, seconds: float) -> tuple[Array, float]:
+    """How far from its centre each body can make contact, and the largest of those."""
+    extent = radius + length / 2 + np.sqrt(velocity[:, 0] ** 2 + velocity[:, 1] ** 2) * seconds + SKIN / 2
+    return extent, extent.max()
+
+
+@njit(cache=True)
+def _crowded(
+    here: Array, there: Array, offset: Array, distance: Array, extent: Array, mass: Array, position: Array
+) -> tuple[Array, Array]:
+    """The rows that could touch another, and places for them that put neighbours over a wrapped edge side by side."""
+    starts = np.searchsorted(here, np.arange(len(position) + 1))
+    places, rows = np.empty((len(position), 2)), np.empty(len(position), np.int64)
+    seen, count = np.zeros(len(position), np.bool_), 0
+    for root in range(len(position)):
+        if seen[root] or starts[root] == starts[root + 1]:
+            continue
+        first = done = count
+        rows[count], places[count], seen[root] = root, position[root, :2], True
+        count += 1
+        while done < count:
+            i = rows[done]
+            for pair in range(starts[i], starts[i + 1]):
+                j = there[pair]
+                if not seen[j] and distance[pair] <= extent[i] + extent[j] and mass[i] + mass[j] > 0:
+                    rows[count], seen[j] = j, True
+                    places[count, 0] = places[done, 0] + offset[pair, 0]
+                    places[count, 1] = places[done, 1] + offset[pair, 1]
+                    count += 1
+            done += 1
+        if count == first + 1:
+            count = first
+    return rows[:count], places[:count]
+
+
+@njit(cache=True)
+def _described(
+    rows: Array, places: Array, arena: Array, velocity: Array, heading: Array, radius: Array, length: Array, mass: Array
+) -> Array:
+    """The rows that `Bullet.step` takes. Arenas lie one above the other, so that all are equally precise."""
+    bodies, storey = np.empty((len(rows), 9)), np.ceil(2 * radius.max() + 1)
+    for k, i in enumerate(rows):
+        bodies[k, 0], bodies[k, 1], bodies[k, 2] = places[k, 0], places[k, 1], arena[i] * storey
+        bodies[k, 3], bodies[k, 4], bodies[k, 5] = velocity[i, 0], velocity[i, 1], np.degrees(heading[i])
+        bodies[k, 6], bodies[k, 7], bodies[k, 8] = radius[i], length[i], mass[i]
+    return bodies

@@ -1,0 +1,32 @@
+"""The senses of a creature's own state."""
+
+import math
+
+from components.bearings import Clock, Compass, Odometer, Taste
+from components.pose import Pose, forward
+from components.world import World
+from systems.system import System
+
+
+class Reckoning(System):
+    """Reads each creature's taste, compass, odometer and clock."""
+
+    reads = (Pose, Taste, Compass, Clock)
+    writes = (Odometer,)
+
+    @classmethod
+    def applies(cls, world: World) -> bool:
+        return any(sense in table for sense in (Taste, Compass, Odometer, Clock) for table in world.tables.values())
+
+    def process(self, world: World) -> None:
+        for table in world.tables_with(Taste):
+            table[Taste].inputs[:, 0] = table[Taste].last
+        for table in world.tables_with(Compass):
+            table[Compass].inputs[:] = forward(table[Pose].heading)
+        for table in world.tables_with(Odometer):
+            odometer = table[Odometer]
+            odometer.way += table[Pose].moved
+            odometer.inputs[:] = odometer.way / odometer.unit
+        for table in world.tables_with(Clock):
+            angle = math.tau * world.time / table[Clock].period
+            table[Clock].inputs[:] = math.sin(angle), math.cos(angle)

@@ -1,0 +1,98 @@
+"""Spawners: stocking a new world, and keeping it stocked."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from components.columns import Rows
+from components.component import Array
+from components.heritage import Genome
+from components.pose import Pose
+from components.space.placement import confined, placed
+from components.spawn import Spawn
+from components.table import Table
+from components.world import World, stream
+from systems.system import System
+
+
+@dataclass(frozen=True)
+class Founders:
+    """Creatures that take the place of those that their kind's first spawner would make."""
+
+    genomes: list[Genome]
+    arenas: Array
+    columns: Rows = field(default_factory=dict)  # Values to set, such as `heritage.species`.
+
+
+def stock(world: World, founders: Mapping[str, Founders] = {}) -> None:
+    """Fills a new world, spawner by spawner. Each has its own stream, so that a change to one moves no other."""
+    waiting = dict(founders)
+    for name, spawn in world.scene.spawn.items():
+        table, rng = world.tables[spawn.kind], world.rng(f"spawn.{name}")
+        if spawn.kind in waiting:
+            given = waiting.pop(spawn.kind)
+            world.queue.spawn(table, placed(world, name, given.arenas, rng) | given.columns, given.genomes)
+        elif spawn.kind not in founders:
+            arenas = np.arange(world.arenas).repeat(spawn.initial)
+            new = placed(world, name, arenas, rng)
+            if spawn.drift is not None:
+                lasting = stream(world.landscape, "spawn", name)
+                places = placed(world, name, arenas, lasting)["pose.position"][:, :2]
+                for _ in range(world.epoch):
+                    places = _drifted(world, places, spawn, lasting)
+                new["pose.position"][:, :2] = places
+            world.queue.spawn(table, new)
+        world.settle()
+
+
+class Spawning(System):
+    """Tops up what spawners keep, shifts what drifts, and lets in whatever has waited long enough."""
+
+    writes = (Pose,)
+
+    def process(self, world: World) -> None:
+        losses = [table for table, _, _ in world.queue.removals]
+        for index, (name, spawn) in enumerate(world.scene.spawn.items()):
+            table = world.tables[spawn.kind]
+            closed = table.creature and not world.realtime  # Nobody joins an episode.
+            if spawn.keep and not closed and (spawn.rate or table in losses or world.frame == 0):
+                _top_up(world, name, index, spawn, table)
+            if spawn.drift and world.realtime and (world.frame + 1) % max(world.frames(spawn.drift_every), 1) == 0:
+                position, mine = table[Pose].position, table.columns["spawner"] == index
+                position[mine, :2] = _drifted(world, position[mine, :2], spawn, world.rng(f"spawn.{name}"))
+        for table in world.tables.values():
+            if table.waiting.count and (due := table.waiting["born"] <= world.frame + 1).any():
+                _let_in(world, table, table.waiting.rows(due))
+                table.waiting.keep(~due)
+
+
+def _top_up(world: World, name: str, index: int, spawn: Spawn, table: Table) -> None:
+    allowed = spawn.keep
+    if spawn.rate:
+        each = spawn.rate * world.step
+        allowed = math.floor(each * (world.frame + 1) + 1e-9) - math.floor(each * world.frame + 1e-9)
+    mine, coming = (table.columns["spawner"] == index) & table.alive, table.waiting["spawner"] == index
+    arenas = np.concatenate((table.arena[mine], table.waiting["arena"][coming]))
+    if spawn.clump:
+        clumps = np.concatenate((table.columns["clump"][mine], table.waiting["clump"][coming]))
+        arenas = arenas[np.unique(clumps, return_index=True)[1]]
+    missing = np.minimum(np.maximum(spawn.keep - np.bincount(arenas, minlength=world.arenas), 0), allowed)
+    if missing.any():
+        new = placed(world, name, np.arange(world.arenas).repeat(missing), world.rng(f"spawn.{name}"))
+        if spawn.delay:
+            new["born"][:] = world.frame + 1 + world.frames(spawn.delay)
+            table.waiting.append(new)
+        else:
+            _let_in(world, table, new)
+
+
+def _let_in(world: World, table: Table, new: Rows) -> None:
+    if table.creature:
+        world.counts[f"immigrants.{table.name}"] += len(new["id"])
+    world.queue.spawn(table, new)
+
+
+def _drifted(world: World, places: Array, spawn: Spawn, rng: np.random.Generator) -> Array:
+    return confined(places + rng.normal(0, spawn.drift or 0, places.shape), world.scene.world)
