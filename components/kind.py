@@ -88,7 +88,10 @@ class Kind(dict[str, Component]):
                 found |= {f"{key}.{name}": component for name, component in table.items()}
             elif table is not None:
                 found[key] = table
-        return cls(sorted(found.items()))
+        kind = cls(sorted(found.items()))
+        for component in kind.values():
+            component.fit(kind)
+        return kind
 
     def _nested(self) -> dict[str, Any]:
         tables: dict[str, Any] = {}

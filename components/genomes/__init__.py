@@ -1,0 +1,1 @@
+"""Genomes: what each sort of brain inherits, and how it varies."""

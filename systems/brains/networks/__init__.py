@@ -1,0 +1,1 @@
+"""Networks: all the brains of a kind, evaluated together."""
