@@ -17,6 +17,7 @@ from systems.reproduction.courting import Courting
 from systems.reproduction.dividing import Dividing
 from systems.senses.hearing import Hearing
 from systems.senses.reckoning import Reckoning
+from systems.senses.vision import Vision
 from systems.system import System
 from systems.upkeep.ageing import Ageing, Regrowing
 from systems.upkeep.fruiting import Fruiting
@@ -26,7 +27,7 @@ from systems.upkeep.spawning import Spawning
 
 STAGES: dict[str, list[type[System]]] = {
     "physics": [Driving, Colliding, Moving],
-    "senses": [Hearing, Reckoning],
+    "senses": [Vision, Hearing, Reckoning],
     "brains": [Remembering, Thinking, Steering],
     "metabolism": [Catching, Eating, Hunger],
     "reproduction": [Dividing, Courting],

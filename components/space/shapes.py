@@ -1,0 +1,164 @@
+"""Everything visible in a world, as capsules in world space. Eyes and the viewer draw from the same list."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from components.component import Array
+from components.look import Look, Shape, to_rgb
+from components.pose import Pose, Size
+from components.world import World
+
+STRIDES = 1.7  # A second, for swinging legs.
+
+CAPSULE = np.dtype(
+    [
+        ("a", "f8", 3),  # The centres of its ends; the same for a sphere.
+        ("b", "f8", 3),
+        ("radius", "f4"),
+        ("within", "f4"),  # Metres beyond which eyes leave it out.
+        ("color", "i4"),  # 0xRRGGBB
+        ("flat", "?"),  # Painted on the ground.
+        ("shadow", "?"),
+    ],
+    align=True,
+)
+THING = np.dtype(
+    [
+        ("id", "i8"),
+        ("kind", "i4"),  # Its table's place in `world.tables`.
+        ("first", "i4"),  # Its capsules are `first:last`.
+        ("last", "i4"),
+        ("extent", "f4"),  # Metres on the ground from its place to its farthest point.
+    ],
+    align=True,
+)
+PART = np.dtype(  # A capsule in its owner's frame, in units of the owner's radius. A colour of -1 is the owner's.
+    [
+        ("a", "f8", 3),
+        ("b", "f8", 3),
+        ("radius", "f8"),
+        ("within", "f8"),
+        ("color", "f8", 3),
+        ("flat", "?"),
+        ("shadow", "?"),
+        ("swing", "f8"),  # Radians.
+        ("stretch", "f8"),  # The share of the owner's length by which each end moves out.
+    ],
+    align=True,
+)
+
+
+class Scenery(NamedTuple):
+    """The visible things of all arenas at one moment."""
+
+    places: Array  # (things, 3)
+    arenas: Array  # (things,)
+    things: Array  # (things,) THING
+    capsules: Array  # (capsules,) CAPSULE, grouped by thing
+    extent: float  # The largest of any thing.
+
+    def owners(self) -> Array:
+        """For each capsule, the index of its thing."""
+        return np.repeat(np.arange(len(self.things)), self.things["last"] - self.things["first"])
+
+
+class Shapes:
+    """A world's resource: `world.resource(Shapes).gather()`."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._kinds = [
+            (index, table, _parts(look), np.array(to_rgb(look.glow_color), np.float64))
+            for index, table in enumerate(world.tables.values())
+            if (look := table.kind.find(Look))
+        ]
+
+    def gather(self, time: float | None = None) -> Scenery:
+        """The world as it stands. Given a time in seconds, legs swing as their owners move; eyes never give one."""
+        count = sum([len(table) for _, table, _, _ in self._kinds])
+        places, arenas, things = np.empty((count, 3)), np.empty(count, np.int64), np.empty(count, THING)
+        capsules = np.empty(sum([len(table) * len(parts) for _, table, parts, _ in self._kinds]), CAPSULE)
+        thing, capsule, extent = 0, 0, 0.0
+        for kind, table, parts, glow_color in self._kinds:
+            if len(table):
+                pose, size, look, ids = table[Pose], table[Size], table[Look], table.id
+                stride = _STILL
+                if time is not None:
+                    pace = np.minimum(np.hypot(*pose.moved.T) / self._world.step / size.radius, 1)
+                    stride = pace * np.sin(2 * np.pi * STRIDES * time + ids)
+                owners = ids, table.arena, pose.position, pose.heading, size.radius, size.length, stride
+                out = places, arenas, things, capsules, thing, capsule
+                extent = max(extent, _place(kind, parts, *owners, look.rgb, look.glow, glow_color, *out))
+                thing, capsule = thing + len(ids), capsule + len(ids) * len(parts)
+        return Scenery(places, arenas, things, capsules, extent)
+
+
+_STILL = np.zeros(0)
+
+
+def _parts(look: Look) -> Array:
+    rows = []
+    for shape in look.shapes.values() or [Shape(at=(0, 0, 1), radius=1)]:
+        color = to_rgb(shape.color) if shape.color else (-1, -1, -1)
+        shadow = look.shadow and shape.shadow and not look.flat
+        form = shape.at, shape.to or shape.at, shape.radius, shape.within or np.inf
+        rows.append((*form, color, look.flat, shadow, np.radians(shape.swing), 0 if look.shapes else 0.5))
+    return np.array(rows, PART)
+
+
+@njit(cache=True)
+def _place(
+    kind: int,
+    parts: Array,
+    ids: Array,
+    arena: Array,
+    position: Array,
+    heading: Array,
+    radius: Array,
+    length: Array,
+    stride: Array,
+    rgb: Array,
+    glow: Array,
+    glow_color: Array,
+    places: Array,
+    arenas: Array,
+    things: Array,
+    capsules: Array,
+    first_thing: int,
+    first_capsule: int,
+) -> float:
+    """Writes one kind's things and capsules, and returns their largest extent."""
+    largest, spread = 0.0, 0.0  # `spread` is how far any end lies from the upright axis.
+    bulk = 0.0
+    for part in parts:
+        out = max(np.hypot(part.a[0], part.a[1]), np.hypot(part.b[0], part.b[1]))
+        spread, bulk = max(spread, out), max(bulk, out + part.radius)
+    for i in range(len(ids)):
+        x, y, z, scale = position[i, 0], position[i, 1], position[i, 2], radius[i]
+        sin, cos = (np.sin(heading[i]), np.cos(heading[i])) if spread or length[i] else (0.0, 1.0)
+        row = first_thing + i
+        places[row, 0], places[row, 1], places[row, 2], arenas[row] = x, y, z, arena[i]
+        thing = things[row]
+        thing.id, thing.kind, thing.first = ids[i], kind, first_capsule + i * len(parts)
+        thing.last, thing.extent = thing.first + len(parts), bulk * scale + parts[0].stretch * length[i]
+        largest = max(largest, thing.extent)
+        for p in range(len(parts)):
+            part, capsule = parts[p], capsules[thing.first + p]
+            ax, ay = part.a[0] * scale, part.a[1] * scale - part.stretch * length[i]
+            bx, by = part.b[0] * scale, part.b[1] * scale + part.stretch * length[i]
+            if len(stride) and part.swing:
+                s, c = np.sin(part.swing * stride[i]), np.cos(part.swing * stride[i])
+                bx, by = ax + (bx - ax) * c - (by - ay) * s, ay + (bx - ax) * s + (by - ay) * c
+            capsule.a[0], capsule.a[1] = x + ax * cos - ay * sin, y + ax * sin + ay * cos
+            capsule.b[0], capsule.b[1] = x + bx * cos - by * sin, y + bx * sin + by * cos
+            capsule.a[2], capsule.b[2] = (0.0, 0.0) if part.flat else (z + part.a[2] * scale, z + part.b[2] * scale)
+            capsule.radius, capsule.within = part.radius * scale, part.within
+            capsule.flat, capsule.shadow = part.flat, part.shadow
+            color = 0
+            for k in range(3):
+                plain = rgb[i, k] if part.color[k] < 0 else part.color[k]
+                color = color << 8 | int(min(max(plain + (glow_color[k] - plain) * glow[i], 0.0), 1.0) * 255 + 0.5)
+            capsule.color = color
+    return largest

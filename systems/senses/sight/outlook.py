@@ -1,0 +1,84 @@
+"""The eyes of one kind, and what lies before them."""
+
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+import numpy as np
+
+from components.component import Array
+from components.eye import Eye
+from components.pose import Pose, forward
+from components.space.grid import Grid
+from components.space.shapes import Scenery
+from components.world import World
+from systems.senses.sight.culling import cull, focus
+from systems.senses.sight.optics import OTHER, PATCH, Optics, View
+from systems.senses.sight.retina import span
+
+_NO_LEAD = np.zeros((0, 2))
+
+
+@dataclass
+class Socket:
+    """One open eye of a kind."""
+
+    path: str
+    texture: bool
+    optics: Optics
+    tags: Array  # (kinds,) what each kind's pixels are tagged with
+    span: slice  # of the table's inputs
+    room: Array  # PATCH; reused from frame to frame, and grown at need
+
+
+class Outlook:
+    """A world's resource for each kind with eyes. They share one search for the things around their owner."""
+
+    def __init__(self, world: World, kind: str) -> None:
+        self.table, self._grid = world.tables[kind], world.resource(Grid)
+        self.sockets: list[Socket] = []
+        self.shut: list[slice] = []  # The inputs of eyes that the brain has silenced, which are not worth drawing.
+        silence = getattr(self.table.kind.get("brain"), "silence", [])
+        for path, eye in self.table.kind.each(Eye).items():
+            inputs = span(self.table, path)
+            if all(_silenced(channel, silence) for channel in self.table.senses[inputs]):
+                self.shut.append(inputs)
+                continue
+            told = {name: place + 1 for place, name in enumerate(eye.sees)}
+            tags = np.array([1 if eye.channels == "nearness" else told.get(name, OTHER) for name in world.tables])
+            self.sockets.append(
+                Socket(path, eye.renderer == "texture", Optics.of(eye), tags, inputs, np.empty(0, PATCH))
+            )
+        every = [socket.optics for socket in self.sockets]
+        self._range = max((optics.range for optics in every), default=0.0)
+        self._mount = max((float(np.hypot(optics.right, optics.ahead)) for optics in every), default=0.0)
+        self._one_way = len({optics.yaw for optics in every}) == 1 and not any(optics.wide for optics in every)
+
+    def views(self, scenery: Scenery) -> list[View]:
+        """A view for each socket. It holds until the next call."""
+        table, pose, views = self.table, self.table[Pose], []
+        centres, lead, reach = self._search_circles()
+        reach += self._mount + scenery.extent
+        pairs = self._grid.between(centres, table.arena, scenery.places, scenery.arenas, reach, key=self)
+        around = table.id, pose.position, pose.heading, lead, *pairs[:3], scenery.places, *scenery[2:4]
+        for socket in self.sockets:
+            lenses = focus(socket.optics, table.at(socket.path).fov)
+            while (count := cull(socket.optics, lenses, socket.tags, *around, socket.room)) > len(socket.room):
+                socket.room = np.empty(count + count // 2, PATCH)
+            views.append(View(socket.optics, lenses, socket.room[:count]))
+        return views
+
+    def _search_circles(self) -> tuple[Array, Array, float]:
+        """Centres, their offsets from the creatures, and a radius. Eyes that all look one way fit a circle ahead."""
+        pose = self.table[Pose]
+        if self._one_way and not self._grid.period[0]:
+            half = np.radians(max(self.table.at(socket.path).fov.max() for socket in self.sockets)) / 2
+            if half < np.pi / 3:
+                radius = self._range / (2 * np.cos(half))
+                lead, centres = forward(pose.heading + self.sockets[0].optics.yaw) * radius, pose.position.copy()
+                centres[:, :2] += lead
+                return centres, lead, radius
+        return pose.position, _NO_LEAD, self._range
+
+
+def _silenced(channel: str, patterns: list[str]) -> bool:
+    return any(fnmatchcase(channel, pattern) or fnmatchcase(channel, f"{pattern}.*") for pattern in patterns)

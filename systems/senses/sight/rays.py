@@ -1,0 +1,75 @@
+"""The renderer that needs no OpenGL. `patch.frag.glsl` does the same arithmetic."""
+
+from typing import Any
+
+import numpy as np
+from numba import njit
+
+from components.component import Array
+from systems.senses.sight.optics import Tiles, View
+
+f32 = np.float32
+
+
+def cast(view: View) -> Tiles:
+    """Draws a view's pictures, one below the other."""
+    return Tiles(*_cast(view.optics.columns, view.optics.rows, view.lenses, view.patches))
+
+
+@njit(cache=True, fastmath=True, error_model="numpy", inline="always")
+def _hit(patch: Any, x: float, y: float, z: float) -> tuple[float, float]:
+    """How far along a unit ray it meets a patch, 1 or more if it does not; and how brightly that spot is lit."""
+    ax, ay, az = patch.start[0], patch.start[1], patch.start[2]
+    ux, uy, uz = patch.axis[0], patch.axis[1], patch.axis[2]
+    flat, squared = patch.radius < 0, patch.radius * patch.radius
+    cosine, behind = x * ux + y * uy + z * uz, ax * ux + ay * uy + az * uz
+    nx, ny, nz = y * uz - z * uy, z * ux - x * uz, x * uy - y * ux
+    sine_squared, gap = nx * nx + ny * ny + nz * nz + f32(1e-12), ax * nx + ay * ny + az * nz
+    # Where the ray enters the endless cylinder, or the ground, picks the one sphere along the axis that it can hit.
+    entry = ax * x + ay * y + az * z - behind * cosine - np.sqrt(max(squared * sine_squared - gap * gap, f32(0)))
+    entry = az / min(z, f32(-1e-9)) if flat else entry / sine_squared
+    along = min(max(entry * cosine - behind, f32(0)), patch.length)
+    cx, cy, cz = ax + ux * along, ay + uy * along, az + uz * along
+    depth = entry if flat else cx * x + cy * y + cz * z
+    mx, my, mz = x * depth - cx, y * depth - cy, z * depth - cz
+    inside = squared - (mx * mx + my * my + mz * mz)
+    chord = f32(0) if flat else np.sqrt(max(inside, f32(0)))
+    light = f32(1) if flat else f32(0.75) + f32(0.25) * (mz - z * chord) / patch.radius
+    return max(depth - chord * patch.solid, f32(0)) if (inside >= 0) & (depth > 0) else f32(1), light
+
+
+@njit(cache=True, fastmath=True, error_model="numpy")
+def _cast(columns: int, rows: int, lenses: Array, patches: Array) -> tuple[Array, Array]:
+    canvas, corners = np.zeros((len(lenses) * rows, columns), np.uint32), np.zeros((len(lenses), 2), np.int32)
+    for viewer in range(len(lenses)):
+        corners[viewer, 0] = viewer * rows
+    depths, across, down = np.empty((rows, columns), f32), np.empty((columns, 2), f32), np.empty((rows, 2), f32)
+    viewer, step = -1, f32(0)
+    for p in range(len(patches)):
+        patch = patches[p]
+        if patch.viewer != viewer:
+            viewer = patch.viewer
+            depths.fill(1)
+            if lenses[viewer, 0] != step:
+                step = lenses[viewer, 0]
+                for column in range(columns):
+                    bearing = (column - (columns - 1) / 2) * step
+                    across[column, 0], across[column, 1] = np.sin(bearing), np.cos(bearing)
+                for row in range(rows):
+                    elevation = lenses[viewer, 2] - row * lenses[viewer, 1]
+                    down[row, 0], down[row, 1] = np.sin(elevation), np.cos(elevation)
+        paint = np.int32(patch.paint)
+        red, green, blue = f32(paint >> 16), f32(paint >> 8 & 255), f32(paint & 255)
+        for row in range(patch.box[2], patch.box[3]):
+            for column in range(patch.box[0], patch.box[1]):
+                level = down[row, 1]
+                depth, light = _hit(patch, across[column, 0] * level, across[column, 1] * level, down[row, 0])
+                if depth < depths[row, column]:
+                    depths[row, column] = depth
+                    if paint < 0:
+                        pixel = -paint << 24 | int((f32(1) - depth) * f32(0xFFFFFF))
+                    else:
+                        pixel = int(red * light + f32(0.5)) << 16 | int(green * light + f32(0.5)) << 8
+                        pixel |= int(blue * light + f32(0.5)) | 0xFF000000
+                    canvas[viewer * rows + row, column] = pixel
+    return canvas, corners
