@@ -1,10 +1,10 @@
 """The eyes of one kind, and what lies before them."""
 
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 
 import numpy as np
 
+from components.brain import Brain, matching
 from components.component import Array
 from components.eye import Eye
 from components.pose import Pose, forward
@@ -37,10 +37,11 @@ class Outlook:
         self.table, self._grid = world.tables[kind], world.resource(Grid)
         self.sockets: list[Socket] = []
         self.shut: list[slice] = []  # The inputs of eyes that the brain has silenced, which are not worth drawing.
-        silence = getattr(self.table.kind.get("brain"), "silence", [])
+        brain, channels = self.table.kind.find(Brain), self.table.senses + self.table.actions
+        silenced = {index for pattern in (brain.silence if brain else ()) for index in matching(pattern, channels)}
         for path, eye in self.table.kind.each(Eye).items():
             inputs = span(self.table, path)
-            if all(_silenced(channel, silence) for channel in self.table.senses[inputs]):
+            if silenced.issuperset(range(inputs.start, inputs.stop)):
                 self.shut.append(inputs)
                 continue
             told = {name: place + 1 for place, name in enumerate(eye.sees)}
@@ -78,7 +79,3 @@ class Outlook:
                 centres[:, :2] += lead
                 return centres, lead, radius
         return pose.position, _NO_LEAD, self._range
-
-
-def _silenced(channel: str, patterns: list[str]) -> bool:
-    return any(fnmatchcase(channel, pattern) or fnmatchcase(channel, f"{pattern}.*") for pattern in patterns)

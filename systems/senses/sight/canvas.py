@@ -1,0 +1,82 @@
+"""An offscreen OpenGL buffer that draws point sprites and reads them back."""
+
+import sys
+from importlib.resources import files
+
+import numpy as np
+import panda3d.core as p3d
+
+from components.component import Array
+
+WIDTH = 1024  # Pixels; no eye is wider.
+SPRITE = ("vertex", "start", "axis", "lens")  # Four floats each; patch.vert.glsl says what they hold.
+
+
+class NoOpenGL(Exception):
+    """OpenGL is missing, or draws wrongly."""
+
+
+class Canvas:
+    """It has a graphics engine of its own, so drawing it never redraws a viewer's window."""
+
+    def __init__(self) -> None:
+        p3d.load_prc_file_data("sight", "textures-power-2 none\nnotify-level-egldisplay fatal")
+        pipes = p3d.GraphicsPipeSelection.get_global_ptr()
+        if sys.platform == "darwin":
+            p3d.load_prc_file_data("sight", "gl-version 3 2")
+        pipe = pipes.make_module_pipe("p3headlessgl" if sys.platform == "linux" else "pandagl")
+        if not (pipe and pipe.is_valid()):
+            raise NoOpenGL("no OpenGL driver was found")
+        self._engine = p3d.GraphicsEngine()
+        host = self._open(pipe, 0)
+        self._buffer = self._open(pipe, p3d.GraphicsPipe.BF_resizeable, host.get_gsg(), host)
+        host.set_active(False)
+        self.tallest = min(host.get_gsg().get_max_texture_dimension(), 16384)
+        self.driver = host.get_gsg().get_driver_renderer()
+
+        self._picture = p3d.Texture("atlas")
+        self._buffer.add_render_texture(self._picture, p3d.GraphicsOutput.RTM_copy_ram)
+        self._buffer.set_clear_color((0, 0, 0, 0))
+        self._points = _points()
+        self._root = p3d.NodePath(self._points)
+        sources = [(files(__package__) / f"patch.{stage}.glsl").read_text() for stage in ("vert", "frag")]
+        shader = p3d.ShaderAttrib.make(p3d.Shader.make(p3d.Shader.SL_GLSL, *sources))
+        self._root.set_attrib(shader.set_flag(p3d.ShaderAttrib.F_shader_point_size, True))
+        self._size = p3d.PTA_LVecBase2f([(WIDTH, 1)])
+        self._root.set_shader_input("atlas_size", self._size)
+        self._buffer.make_display_region().set_camera(self._root.attach_new_node(p3d.Camera("eyes")))
+
+    def draw(self, sprites: Array, height: int) -> Array:
+        """(at least `height`, WIDTH) uint32, from (sprites, 16) float32. The next call reuses its memory."""
+        if not height <= self._buffer.get_y_size() <= height + height // 4 + 32:
+            self._size[0] = WIDTH, height + height // 16
+            self._buffer.set_size(WIDTH, height + height // 16)
+        geom = self._points.modify_geom(0)
+        geom.modify_vertex_data().modify_array_handle(0).copy_data_from(sprites)
+        geom.modify_primitive(0).set_nonindexed_vertices(0, len(sprites))
+        self._engine.render_frame()
+        return np.frombuffer(self._picture.get_ram_image(), np.uint32).reshape(-1, WIDTH)
+
+    def _open(self, pipe: p3d.GraphicsPipe, flags: int, *host: object) -> p3d.GraphicsOutput:
+        bits = p3d.FrameBufferProperties()
+        bits.set_rgba_bits(8, 8, 8, 8)
+        bits.set_depth_bits(24)
+        size, flags = p3d.WindowProperties.size(WIDTH, 1), flags | p3d.GraphicsPipe.BF_refuse_window
+        buffer = self._engine.make_output(pipe, "atlas", 0, bits, size, flags, *host)
+        if not buffer:
+            raise NoOpenGL("the OpenGL driver gave no offscreen buffer")
+        return buffer
+
+
+def _points() -> p3d.GeomNode:
+    layout = p3d.GeomVertexArrayFormat()
+    for name in SPRITE:
+        layout.add_column(name, 4, p3d.Geom.NT_float32, p3d.Geom.C_other)
+    geom = p3d.Geom(p3d.GeomVertexData("sprites", p3d.GeomVertexFormat.register_format(layout), p3d.Geom.UH_stream))
+    geom.add_primitive(p3d.GeomPoints(p3d.Geom.UH_stream))
+    geom.set_bounds(p3d.OmniBoundingVolume())
+    node = p3d.GeomNode("sprites")
+    node.add_geom(geom)
+    node.set_bounds(p3d.OmniBoundingVolume())
+    node.set_final(True)
+    return node

@@ -1,0 +1,37 @@
+#version 330 core
+// Meets a pixel's ray with one capsule. `_hit` in rays.py does the same arithmetic.
+
+flat in vec4 square;         // the centre of its first pixel (x, y); the capsule's length; its paint
+flat in vec4 capsule_start;  // its first end; its radius, negative if flat
+flat in vec4 capsule_axis;   // a unit vector; its true radius over its widened one
+flat in vec4 angles;         // the first pixel's bearing and elevation; the change of each per pixel
+
+out vec4 pixel;
+
+void main() {
+    // Whole pixels from the square's corner, so that the picture does not depend on where its tile lies.
+    vec2 angle = angles.xy + round(gl_FragCoord.xy - square.xy) * angles.zw;
+    vec2 sines = sin(angle), cosines = cos(angle);
+    vec3 ray = vec3(sines.x * cosines.y, cosines.x * cosines.y, sines.y);
+    vec3 start = capsule_start.xyz, axis = capsule_axis.xyz, normal = cross(ray, axis);
+    float radius = capsule_start.w, squared = radius * radius;
+    bool level = radius < 0.0;
+
+    float cosine = dot(ray, axis), behind = dot(start, axis);
+    float sine_squared = dot(normal, normal) + 1e-12, gap = dot(start, normal);
+    float entry = dot(start, ray) - behind * cosine - sqrt(max(squared * sine_squared - gap * gap, 0.0));
+    entry = (level ? start.z : entry) / (level ? min(ray.z, -1e-9) : sine_squared);
+    vec3 centre = start + axis * clamp(entry * cosine - behind, 0.0, square.z);
+    float depth = level ? entry : dot(centre, ray);
+    vec3 miss = ray * depth - centre;
+    float inside = squared - dot(miss, miss);
+    float chord = level ? 0.0 : sqrt(max(inside, 0.0));
+    float light = level ? 1.0 : 0.75 + 0.25 * (miss.z - ray.z * chord) / radius;
+    depth = inside >= 0.0 && depth > 0.0 ? clamp(depth - chord * capsule_axis.w, 0.0, 1.0) : 1.0;
+
+    bool tagged = square.w < 0.0;
+    int bits = int(tagged ? (1.0 - depth) * 16777215.0 : square.w);
+    vec3 bytes = vec3(ivec3(bits >> 16, bits >> 8, bits) & 255);
+    pixel = (tagged ? vec4(bytes, -square.w) : vec4(bytes * light, 255.0)) / 255.0;
+    gl_FragDepth = depth;  // 1 fails the depth test.
+}
