@@ -4,8 +4,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from components.component import Name, Settings, setting
+from components.component import Settings, setting
 from components.selection import Select
+from components.values import MeasureName, ScoreName
 
 Seconds = Annotated[float, Field(gt=0, le=1e9)]
 
@@ -22,7 +23,7 @@ class Until(Settings):
     """When the generational phase ends: at the first of these."""
 
     generations: int = setting(100, "After this many generations.", ge=1)
-    reached: dict[Name, float] = setting({}, "When the population's mean measures (or `fitness`) reach these.")
+    reached: dict[ScoreName, float] = setting({}, "When the population's mean measures (or `fitness`) reach these.")
     plateau: int | None = setting(None, "When mean fitness has set no record for this many generations.", ge=1)
 
 
@@ -33,7 +34,7 @@ class Generational(Settings):
     seconds: Seconds = setting(60.0, "The length of an episode.")
     trials: int = setting(1, "Episodes that each genome plays; its scores are averaged.", ge=1, le=1000)
     group: Group = setting(Group(), "Who shares an arena.")
-    fitness: dict[Name, float] = setting(..., "A weight for each measure that counts.", min_length=1)
+    fitness: dict[MeasureName, float] = setting(..., "A weight for each measure that counts.", min_length=1)
     floor: float | None = setting(None, "The lowest fitness that an episode can give.")
     select: Select = setting("neat", "The selection scheme: its name, or a table with `type`.", validate_default=True)
     until: Until = setting(Until(), "When to hand over to the real-time phase, or end.")

@@ -3,7 +3,7 @@
 import importlib
 import operator
 import pkgutil
-from functools import reduce
+from functools import cache, reduce
 from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import Discriminator, Field, GetCoreSchemaHandler, Tag, create_model
@@ -17,11 +17,16 @@ from components.values import Gene
 C = TypeVar("C", bound=Component)
 
 
-def declared() -> dict[str, list[type[Component]]]:
-    """Every component that content can use, by key: one class, or its variants."""
+@cache
+def _import_all() -> None:
     for module in pkgutil.iter_modules(components.__path__):
         if not module.ispkg:  # Packages hold kernels, which are slow to import.
             importlib.import_module(f"components.{module.name}")
+
+
+def declared() -> dict[str, list[type[Component]]]:
+    """Every component that content can use, by key: one class, or its variants."""
+    _import_all()
     return {
         key: [cls for cls in classes if "type" in cls.model_fields] or classes
         for key, classes in sorted(Component.registry.items())
@@ -42,6 +47,15 @@ def one_of(variants: list[Any]) -> Any:
     return Annotated[
         reduce(operator.or_, tagged), Discriminator(pick, custom_error_type="variant", custom_error_message=message)
     ]
+
+
+@cache
+def _model(declarations: tuple[tuple[str, tuple[type[Component], ...]], ...]) -> type[Settings]:
+    fields: dict[str, Any] = {}
+    for key, variants in declarations:
+        table = one_of(list(variants))
+        fields[key] = (dict[Name, table] if variants[0].named else table, Field(None))  # type: ignore[valid-type]
+    return create_model("Kind", __base__=Settings, __doc__="A fixed set of components.", **fields)
 
 
 class Kind(dict[str, Component]):
@@ -69,14 +83,14 @@ class Kind(dict[str, Component]):
         """The inherited settings, in the order of a genome's `genes` array."""
         return {name: value for name, value in self.columns().items() if isinstance(value, Gene)}
 
+    @staticmethod
+    def model() -> type[Settings]:
+        """A kind as content writes it, with a table for every component declared so far."""
+        return _model(tuple((key, tuple(variants)) for key, variants in declared().items()))
+
     @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
-        fields: dict[str, Any] = {}
-        for key, variants in declared().items():
-            table = one_of(variants)
-            fields[key] = (dict[Name, table] if variants[0].named else table, Field(None))  # type: ignore[valid-type]
-        model = create_model("Kind", __base__=Settings, __doc__="A fixed set of components.", **fields)
-        schema = handler.generate_schema(model)
+        schema = handler.generate_schema(cls.model())
         nested = core_schema.plain_serializer_function_ser_schema(cls._nested)
         return core_schema.no_info_after_validator_function(cls._flattened, schema, serialization=nested)
 

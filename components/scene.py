@@ -1,7 +1,7 @@
 """A scene: all that a content file says, checked."""
 
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -10,6 +10,7 @@ from components.evolution import Evolution
 from components.kind import Kind
 from components.measure import Measure
 from components.spawn import Spawn
+from components.values import MeasureName
 
 Side = Annotated[float, Field(gt=0, le=1e7)]
 
@@ -31,7 +32,7 @@ class Evaluation(Settings):
     """How `evaluate` tries brains: in episodes, with every ramp at its end. A case named `evaluation` applies."""
 
     kind: KindName | None = setting(None, "Whose brains are tried. Default: the first kind that evolves.")
-    metric: Name | None = setting(None, "The measure that verdicts rest on. Default: the first.")
+    metric: MeasureName | None = setting(None, "The measure that verdicts rest on. Default: the first.")
     arenas: int = setting(30, "Independent worlds for each condition.", ge=2, le=10_000)
     seconds: float | None = setting(None, "The length of an episode. Default: as in evolution, or 60.", gt=0, le=1e9)
     group: int | None = setting(None, "Creatures in an arena. Default: as in evolution.", ge=1)
@@ -49,7 +50,6 @@ class Scene(Settings):
     measures: dict[Name, Measure] = setting({}, "What is recorded for each creature.")
     evolution: dict[KindName, Evolution] = setting({}, "How each evolving kind evolves.")
     evaluate: Evaluation = setting(Evaluation(), "How brains are judged.")
-    cases: dict[Name, dict[str, Any]] = setting({}, "Named overlays on this file: treatments, controls and trials.")
 
     @cached_property
     def creatures(self) -> list[str]:

@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BeforeValidator
 
-from components.component import Name, Settings, setting
+from components.component import Settings, setting
 from components.kind import one_of
+from components.values import MeasureName
 
 
 class Scheme(Settings):
@@ -35,7 +36,7 @@ class Novelty(Speciated):
     """NEAT's scheme, scoring how far a behaviour is from those seen so far (Lehman and Stanley, 2011)."""
 
     type: Literal["novelty"] = setting("novelty", "Selection for new behaviour; fitness is ignored.")
-    behaviour: list[Name] = setting(..., "The measures that describe a behaviour, on like scales.", min_length=1)
+    behaviour: list[MeasureName] = setting(..., "The measures that describe a behaviour, on like scales.", min_length=1)
     nearest: int = setting(15, "Novelty is the mean distance to this many nearest behaviours.", ge=1, le=1000)
     archive: int = setting(2000, "The most past behaviours kept; beyond it, random ones go.", ge=0, le=1_000_000)
     archived: int = setting(5, "The most novel behaviours of each generation that join the archive.", ge=0)

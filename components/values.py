@@ -1,5 +1,6 @@
 """What a per-entity setting can be: a number, a distribution, a ramp or a gene."""
 
+from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -18,6 +19,17 @@ class Settings(BaseModel):
 def setting(default: Any, doc: str, **limits: Any) -> Any:
     """Declares a value that holds for a whole table. A default of `...` makes it required."""
     return Field(default, description=doc, **limits)
+
+
+@dataclass(frozen=True)
+class NamesAMeasure:
+    """Marks a string that must be the name of one of the scene's measures, or one of `also`."""
+
+    also: tuple[str, ...] = ()
+
+
+MeasureName = Annotated[str, NamesAMeasure()]
+ScoreName = Annotated[str, NamesAMeasure(also=("fitness",))]
 
 
 class Uniform(Settings):
@@ -52,7 +64,7 @@ class Ramp(Settings):
     generations: int | None = setting(None, "Reach the end after this many generations.", ge=1)
     seconds: float | None = setting(None, "Reach the end after this much world time.", gt=0)
     steps: int | None = setting(None, "Reach the end in this many steps, each earned by `when`.", ge=1)
-    when: dict[str, float] = setting({}, "Take a step after each row of metrics whose measures are above these.")
+    when: dict[ScoreName, float] = setting({}, "Take a step after each row of metrics whose measures are above these.")
 
     @model_validator(mode="after")
     def _one_pace(self) -> Self:
@@ -81,7 +93,8 @@ class Gene(Settings):
         return np.rint(value) if self.whole else value
 
 
-def _form(value: Any) -> str | None:
+def form_of(value: Any) -> str | None:
+    """The tag of the form that a value is written in, if any."""
     if isinstance(value, Settings):
         return f"<{type(value).__name__.lower()}>"
     if not isinstance(value, dict):
@@ -100,7 +113,7 @@ Value = Annotated[
     | Annotated[Ramp, Tag("<ramp>")]
     | Annotated[Gene, Tag("<gene>")],
     Discriminator(
-        _form,
+        form_of,
         custom_error_type="value_form",
         custom_error_message="write a number, or a table with `uniform`, `normal`, `choice`, `gene`, or `from` and `to`",
     ),

@@ -1,0 +1,51 @@
+"""How many entities and arenas a scene asks for."""
+
+import math
+from itertools import pairwise
+
+from components.evolution import Generational
+from components.pose import Size
+from components.scene import Scene
+from components.spawn import Spawn
+from components.values import extremes
+from engine.content.shapes import Key
+
+
+def most_in_arena(scene: Scene, kind: str) -> tuple[Key, int]:
+    """The most of a kind that its spawners, groups or cap put in one arena, and the setting that says the most."""
+    spawned: dict[Key, int] = {}
+    for name, spawn in scene.spawn.items():
+        if spawn.kind == kind:
+            key = "line" if spawn.line else "keep" if spawn.keep >= spawn.initial else "count"
+            spawned["spawn", name, key] = _spawned(scene, spawn)
+    counts: dict[Key, int] = {max(spawned, key=spawned.__getitem__, default=("kinds", kind)): sum(spawned.values())}
+    phases = scene.evolution.get(kind)
+    if phases and (generational := phases.generational):
+        setting = ("group", "size") if generational.group.size else ("population",)
+        counts["evolution", kind, "generational", *setting] = generational.group.size or generational.population
+    if phases and phases.realtime:
+        counts["evolution", kind, "realtime", "cap"] = phases.realtime.cap
+    return max(counts.items(), key=lambda item: item[1])
+
+
+def arenas_of(generational: Generational) -> int:
+    """The arenas that one generation plays in."""
+    group = generational.group
+    genomes = 1 if group.of == "clones" else group.size or generational.population
+    return generational.trials * math.ceil(generational.population / genomes)
+
+
+def arenas_at_once(scene: Scene) -> int:
+    """The arenas in one batch of a generation."""
+    played = [phases.generational for phases in scene.evolution.values() if phases.generational]
+    creatures = sum(each.group.size or each.population for each in played)
+    return max(1, min(max(map(arenas_of, played)), scene.world.batch // creatures)) if played else 1
+
+
+def _spawned(scene: Scene, spawn: Spawn) -> int:
+    if spawn.line:
+        size = scene.kinds[spawn.kind].find(Size) or Size()
+        radius, _ = extremes(spawn.changes.get("size.radius", size.radius))
+        length, _ = extremes(spawn.changes.get("size.length", size.length))
+        return sum(math.ceil(math.dist(*ends) / (length or max(radius, 1e-3))) for ends in pairwise(spawn.line))
+    return max(spawn.initial, spawn.keep) * (spawn.clump.size[1] if spawn.clump else 1)

@@ -1,0 +1,127 @@
+"""A scene's files with the user's changes: the source of every variant of it that a run plays."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from components.errors import BadInput
+from components.scene import Scene
+from engine.content.arrangement import misarranged
+from engine.content.layers import Layer, Tables, cases_of, difference, flatten
+from engine.content.problems import Complaint, refusal, suggestion, trace
+from engine.content.scaling import dump, headcount, scaled
+from engine.content.shapes import scene_shape
+from engine.content.sources import read_scene, read_set
+from engine.content.validation import validate
+from engine.content.writing import document
+
+PHASES = ("realtime", "evaluation")  # Cases that the engine applies by itself. A scene need not define them.
+
+
+class Content:
+    """A checked scene and its cases.
+
+    Layers lie in this order: the files, the case of the phase, the user's cases and `--set`s, then any other cases
+    that are asked for. So the user wins over a phase, and a control is still a control of what the user set.
+    """
+
+    def __init__(self, files: dict[Path, Layer], changes: Sequence[str | Layer] = ()) -> None:
+        self.files = list(files)
+        self.path = self.files[-1]
+        self.name = self.path.stem
+        self._files = files
+        self._changes = list(changes)  # The names of cases, and overrides.
+        self._written = [*files.values(), *(change for change in changes if isinstance(change, Layer))]
+        self._cases = cases_of(self._written)
+        self._scenes: dict[tuple[str, ...], Scene] = {}
+        self.cases: list[str] = []  # Those that can be played: the user's changes may rule some out.
+        if complaints := list(self._check()):
+            raise refusal(complaints)
+
+    def scene(self, *cases: str, overlay: Tables | None = None) -> Scene:
+        """The scene with some cases and a last overlay applied: checked, and scaled so that its scale is 1."""
+        if overlay is None and cases in self._scenes:
+            return self._scenes[cases]
+        unknown = list(self._unknown(cases))
+        scene, complaints = (None, unknown) if unknown else self._build(cases, overlay)
+        if scene is None:
+            raise refusal(complaints)
+        return scene
+
+    def changed(self, *, sets: Sequence[str] = (), cases: Sequence[str] = (), agents: int | None = None) -> "Content":
+        """The same files with further changes by the user."""
+        content = Content(self._files, [*self._changes, *cases, *map(read_set, sets)])
+        return content if agents is None else content._with_agents(agents)
+
+    def toml(self) -> str:
+        """One file that plays the same by itself, also after defaults change."""
+        return document(dump(self.unscaled()) | {"cases": self._overlays(lambda *case: dump(self.unscaled(*case)))})
+
+    def as_written(self) -> tuple[Tables, dict[str, Tables]]:
+        """What the files and the user say, with no defaults: the scene's tables, and each case's overlay."""
+        return self._tables(), self._overlays(self._tables)
+
+    def unscaled(self, *cases: str) -> Scene:
+        """The scene before `world.scale` is applied."""
+        return Scene.model_validate(self._tables(*cases))
+
+    def _tables(self, *cases: str) -> Tables:
+        return flatten(self._layers(cases, self._changes))
+
+    def _overlays(self, tables: Callable[..., Tables]) -> dict[str, Tables]:
+        """The cases, rewritten so that they give the same scenes when the user's changes are part of the file."""
+        base, said = tables(), {name: [layer.tables for layer in self._cases[name]] for name in self.cases}
+        return {name: difference(base, tables(name), said[name], scene_shape()) for name in self.cases}
+
+    def _with_agents(self, agents: int) -> "Content":
+        if agents < 1:
+            raise BadInput(f"--agents {agents}: must be at least 1")
+        scale = Layer(f"--agents {agents}", {"world": {"scale": min(agents, 10**18) / headcount(self.unscaled())}})
+        return Content(self._files, [*self._changes, scale])
+
+    def _layers(self, cases: Sequence[str], changes: Sequence[str | Layer]) -> list[Layer]:
+        order = [*(name for name in cases if name in PHASES), *changes, *(n for n in cases if n not in PHASES)]
+        added = [self._cases.get(each, []) if isinstance(each, str) else [each] for each in order]
+        return [*self._files.values(), *(layer for layers in added for layer in layers)]
+
+    def _build(
+        self, cases: tuple[str, ...], overlay: Tables | None = None, *, as_written: bool = False
+    ) -> tuple[Scene | None, list[Complaint]]:
+        layers = self._layers(cases, [] if as_written else self._changes)
+        layers += [Layer("overlay", overlay)] if overlay else []
+        scene, problems = validate(flatten(layers))
+        if scene and not problems and (scale := scene.world.scale) != 1:
+            scene, faults = validate(scaled(scene, realtime="realtime" in cases))
+            problems = [(("world", "scale"), f"at {scale:g}, {'.'.join(map(str, key))}: {why}") for key, why in faults]
+        if scene is None or problems:
+            return None, [trace(problem, layers, ", ".join(cases)) for problem in problems]
+        if overlay is None and not as_written:
+            self._scenes[cases] = scene
+        return scene, []
+
+    def _check(self) -> Iterator[Complaint]:
+        yield from self._unknown([change for change in self._changes if isinstance(change, str)])
+        yield from (arrangement := list(misarranged(self._written)))
+        yield from self._build(())[1]
+        for name in () if arrangement else self._cases:
+            scene, complaints = self._build((name,))
+            if scene:
+                self.cases.append(name)
+            elif name in PHASES or not self._changes:
+                yield from complaints
+            else:  # Only a case that is wrong without the user's changes too is an error.
+                faults = {complaint[:3] for complaint in self._build((name,), as_written=True)[1]}
+                yield from (complaint for complaint in complaints if complaint[:3] in faults)
+
+    def _unknown(self, cases: Sequence[str]) -> Iterator[Complaint]:
+        for name in cases:
+            if name not in self._cases and name not in PHASES:
+                advice = suggestion(name, self._cases)
+                yield Complaint(self._files[self.path].source, 0, f"there is no case `{name}`; {advice}")
+
+
+def load(
+    scene: str | Path, *, sets: Sequence[str] = (), cases: Sequence[str] = (), agents: int | None = None
+) -> Content:
+    """Reads a path or a shipped scene's name: its `extends`, then `cases`, then `sets`, scaled to `agents`."""
+    content = Content(read_scene(scene), [*cases, *map(read_set, sets)])
+    return content if agents is None else content._with_agents(agents)

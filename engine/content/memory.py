@@ -1,0 +1,51 @@
+"""About how much memory a scene takes, worked out before any of it is allocated."""
+
+import math
+
+from components.brain import Brain
+from components.errors import BadInput
+from components.scene import Scene
+from engine.content.census import arenas_at_once, most_in_arena
+
+ENGINE = 600 << 20  # Python, torch, numba and Panda3D, before the first entity.
+ENTITY = 1000  # Its columns of bookkeeping, and its views in esper.
+BODY = 2000  # A rigid body in Bullet.
+SENSE = 16  # A float32 input, the room to grow, and the picture that it may come from.
+GROWTH = 1.5  # Tables keep this much more room than they have rows.
+
+
+def memory_needed(scene: Scene) -> dict[str, int]:
+    """Bytes at the fullest, by what takes them and the settings that lower it."""
+    needs: dict[str, int] = {}
+    arenas = arenas_at_once(scene)
+    for name, kind in scene.kinds.items():
+        key, count = most_in_arena(scene, name)
+        count *= arenas
+        what = f"{count:,} of kind {name} (lower {'.'.join(map(str, key))}"
+        row = 8 * len(kind.columns()) + 4 * len(kind.actions())
+        for component in kind.values():
+            for _, state in component.states():
+                row += 8 * math.prod(state.shape(component) if callable(state.shape) else state.shape)
+        needs[f"{what})"] = count * int(ENTITY + BODY * ("body" in kind) + GROWTH * row)
+        needs[f"the senses of {what}, or the size of its eyes)"] = count * SENSE * len(kind.senses())
+        if brain := kind.find(Brain):
+            generational = scene.evolution[name].generational if name in scene.evolution else None
+            genomes = max(count, 1.5 * generational.population) if generational else count  # Parents and children.
+            sizes = f"kinds.{name}.brain's hidden neurons, or the size of its eyes"
+            needs[f"the brains of {what}, or {sizes})"] = int(genomes * brain.genome_bytes())
+    return needs
+
+
+def check_memory(scene: Scene, processes: int = 1) -> None:
+    """Refuses a scene that so many processes cannot hold in this machine's memory."""
+    import psutil  # Slow to import, and only a run needs it.
+
+    needs = memory_needed(scene)
+    total, have = processes * (ENGINE + sum(needs.values())), psutil.virtual_memory().total
+    if total > have:
+        largest = max(needs, key=needs.__getitem__)
+        workers = f" in each of {processes} processes, so fewer --workers would help too" if processes > 1 else ""
+        raise BadInput(
+            f"this scene needs about {total / 2**30:,.1f} GB of memory, and this machine has {have / 2**30:,.1f} GB. "
+            f"The most, {needs[largest] / 2**30:,.1f} GB{workers}, goes to {largest}"
+        )

@@ -1,0 +1,52 @@
+"""The line on which each key of a valid TOML text stands. tomllib keeps none, so this runs once there is an error."""
+
+import re
+import tomllib
+from functools import lru_cache
+
+from engine.content.shapes import Key
+
+STRING = r""""{3}(?:\\.|[^\\])*?"{3,5}|'{3}.*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*\'"""
+COMMENT = r"#[^\n]*"
+_TOKEN = re.compile(rf"{STRING}|{COMMENT}|[\w-]+|\S|\n", re.DOTALL)
+
+
+@lru_cache(maxsize=8)
+def lines_of(text: str) -> dict[Key, int]:
+    """Where each table, key and list item is first written, counting from 1."""
+    lines: dict[Key, int] = {}
+    scopes: list[Key] = [()]  # The header's table, then the inline tables and lists that are open.
+    words: list[str] = []
+    key: Key = ()
+    line, in_key, header = 1, True, False
+    for token in _TOKEN.findall(text):
+        in_list = bool(scopes[-1]) and isinstance(scopes[-1][-1], int)
+        if token == "\n":
+            in_key, header = in_key or len(scopes) == 1, False
+        elif token[0] == "#":
+            pass
+        elif in_key and token == "[":
+            scopes, header = [()], True
+        elif in_key and token in ("=", "]"):
+            key, words = (*scopes[-1], *words), []
+            for length in range(1, len(key) + 1):
+                lines.setdefault(key[:length], line)
+            scopes, in_key = ([key], True) if header else (scopes, False)
+        elif token in ("]", "}"):
+            scopes.pop()
+            in_key = False
+        elif in_key:
+            words += [] if token == "." else [tomllib.loads(f"_={token}")["_"] if token[0] in "\"'" else token]
+        elif token == ",":
+            in_key = not in_list
+            if in_list:
+                scopes[-1] = (*scopes[-1][:-1], int(scopes[-1][-1]) + 1)
+        else:
+            if in_list:
+                key = scopes[-1]
+                lines.setdefault(key, line)
+            if token in ("[", "{"):
+                scopes.append((*key, 0) if token == "[" else key)
+                in_key = token == "{"
+        line += token.count("\n")
+    return lines

@@ -1,0 +1,156 @@
+"""From merged tables to a scene, or to everything that is wrong with them."""
+
+import copy
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from components.component import NamesAKind
+from components.scene import Scene
+from components.values import NamesAMeasure
+from engine.content import limits
+from engine.content.crosschecks import crosscheck
+from engine.content.layers import Layer, Tables
+from engine.content.problems import Problem, nearest, shown, suggestion
+from engine.content.shapes import Key, Shape, scene_shape, settings
+from engine.content.sources import DECIMAL_COMMA
+
+_EXPECTED = {
+    "float": "must be a number",
+    "int": "must be a whole number",
+    "bool": "must be true or false",
+    "string": "must be text in quotes",
+    "dict": "must be a table, as in { key = value }",
+    "model": "must be a table, as in { key = value }",
+    "list": "must be a list, as in [a, b]",
+    "tuple": "must be a list, as in [a, b]",
+}
+
+
+def validate(tables: Tables) -> tuple[Scene | None, list[Problem]]:
+    """The scene, or all its problems. Faulty values are set aside, so that the rest can still be cross-checked."""
+    for section in ("kinds", "spawn", "measures"):
+        if isinstance(tables.get(section), dict) and len(tables[section]) > limits.NAMES.most:
+            return None, [((section,), str(limits.NAMES))]
+    found = {key: (value, shape) for key, value, shape in scene_shape().walk(tables)}
+    problems: dict[Key, str] = {}
+    for key, (value, shape) in found.items():
+        problems.update(_misread(key, value, shape))
+        problems.update(_unknown_names(key, value, shape, tables))
+        if len(problems) > limits.ERRORS.most:
+            return None, list(problems.items())
+    try:
+        scene = Scene.model_validate(tables)
+    except ValidationError as failure:
+        for error in failure.errors(include_url=False)[: 4 * limits.ERRORS.most]:
+            problems.setdefault(*_explained(error, found))
+    if not problems:
+        return scene, list(crosscheck(scene))
+    return None, [*problems.items(), *_crosscheck_the_rest(tables, list(problems))]
+
+
+def _crosscheck_the_rest(tables: Tables, faulty: list[Key]) -> list[Problem]:
+    rest = Layer("", copy.deepcopy(tables))
+    for key in faulty:
+        names = key[: next((depth for depth, step in enumerate(key) if isinstance(step, int)), len(key))]
+        _, table = rest.reach(names[:-1])
+        if names and isinstance(table, dict):
+            table.pop(names[-1], None)
+    # What is set aside falls back to its default, and complaints about that would only mislead.
+    if any(len(key) < 3 or key[0] == "world" for key in faulty):
+        return []
+    scene, problems = validate(rest.tables) if rest.tables != tables else (None, [])
+    return [p for p in problems if p[0][:2] not in {key[:2] for key in faulty}] if scene else []
+
+
+def _misread(key: Key, value: Any, shape: Shape) -> Iterator[Problem]:
+    """What pydantic would convert without a word: `true` or "3" to a number, 1 or "no" to a truth value."""
+    numeric = float in shape.options or int in shape.options
+    textual = str in shape.options or value in shape.words
+    if isinstance(value, bool):
+        if numeric and bool not in shape.options:
+            yield key, f"must be a number{_range(shape)}"
+    elif isinstance(value, str) and numeric and not textual:
+        advice = "; write it without quotes, as in 3 or 0.5" if re.fullmatch(r"[-+\d. ]+", value) else ""
+        advice = f"; {DECIMAL_COMMA}" if re.search(r"\d,\d", value) else advice
+        yield key, f"must be a number{_range(shape)}{advice}"
+    elif bool in shape.options and not (textual if isinstance(value, str) else numeric or len(shape.options) > 2):
+        yield key, "must be true or false, in lower case and without quotes"
+    elif isinstance(value, int) and abs(value) >= 2**63:
+        yield key, "is too large a number"
+
+
+def _unknown_names(key: Key, value: Any, shape: Shape, tables: Tables) -> Iterator[Problem]:
+    if isinstance(value, dict) and shape.names:
+        for name in value:
+            yield from _unknown_names((*key, name), name, shape.names, tables)
+    for mark in shape.marks if isinstance(value, str) and value not in shape.words else ():
+        if mark is NamesAKind or isinstance(mark, NamesAMeasure):
+            noun, also = ("kind", ()) if mark is NamesAKind else ("measure", mark.also)
+            known = tables.get(f"{noun}s", {})
+            if isinstance(known, dict) and value not in known and value not in also:
+                yield key, f"there is no {noun} {shown(value)}; {suggestion(value, [*known, *also])}"
+
+
+def _explained(error: ErrorDetails, found: dict[Key, tuple[Any, Shape]]) -> Problem:
+    """One of pydantic's errors in the words of content."""
+    key: Key = ()
+    for step in error["loc"]:  # Steps that content lacks are pydantic's names for the branches of unions.
+        key = (*key, step) if (*key, step) in found else key
+    value, shape = found[key]
+    kind, context = error["type"], error.get("ctx", {})
+    match kind:
+        case "extra_forbidden":
+            return key, f"unknown key; {_meant_key(str(key[-1]), *found[key[:-1]])}"
+        case "missing" if isinstance(value, dict):
+            name = str(error["loc"][-1])
+            return (*key, name), "is missing" + _about(shape.child(value, name))
+        case "missing" if isinstance(value, list):
+            return key, "has too few items" + _about(shape)
+        case "too_long" if isinstance(value, list):
+            split = all(isinstance(item, int) for item in value) and len(value) <= 2 * context["max_length"]
+            return key, f"must have at most {context['max_length']} items" + split * f"; {DECIMAL_COMMA}"
+        case "too_short":
+            return key, f"must have at least {context['min_length']} item(s)" + _about(shape)
+        case "literal_error" | "variant":
+            key = (*key, "type") if kind == "variant" and (*key, "type") in found else key
+            allowed, given = list(shape.variants or shape.words), found[key][0]
+            words = [word for word in allowed if isinstance(word, str)]
+            meant = f"; {suggestion(given, words)}" if isinstance(given, str) and nearest(given, words) else ""
+            return key, f"must be {' or '.join(map(shown, allowed))}{meant}" if allowed else error["msg"]
+        case "value_form":
+            forms = ["from", "to", *(model.__name__.lower() for model in shape.models)]
+            typos = [name for name in value if nearest(name, forms)]
+            return key, error["msg"] + "".join(f"; {suggestion(name, forms)}" for name in typos[:1])
+        case "string_pattern_mismatch" if context["pattern"] == r"^[\w-]+$":
+            return key, "a name may hold only letters, digits, _ and -"
+        case "greater_than" | "greater_than_equal" | "less_than" | "less_than_equal" if shape.range:
+            return key, f"must be {shape.range}"
+        case "value_error":
+            return key, str(context["error"])
+    if kind.endswith(("_type", "_parsing", "_from_float")) and (expected := _EXPECTED.get(kind.partition("_")[0])):
+        return key, expected + (_range(shape) or _about(shape))
+    return key, error["msg"].replace("Input should", "must").replace("String should", "must")
+
+
+def _meant_key(name: str, table: Tables, shape: Shape) -> str:
+    model = shape.model(table)
+    known = settings(model) if model else {}
+    owners = [shown(variant) for variant, other in shape.variants.items() if name in settings(other)]
+    if owners:
+        return f"it belongs to type = {' or '.join(owners)}"
+    homes = [key for key, inner in known.items() if any(name in settings(m) for m in inner.models if not inner.drawn)]
+    if homes and nearest(name, known) is None:
+        return f"it belongs inside {' or '.join(f'`{home}`' for home in homes)}"
+    return suggestion(name, known)
+
+
+def _range(shape: Shape) -> str:
+    return f", {shape.range}" if shape.range else ""
+
+
+def _about(shape: Shape) -> str:
+    return f". {shape.about}" if shape.about else ""
