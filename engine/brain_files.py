@@ -2,6 +2,7 @@
 
 import math
 import os
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +40,7 @@ class Header(BaseModel):
     """The JSON that a file holds under the metadata key `formicary`."""
 
     format: int
+    checksum: int = 0  # of the arrays
     kinds: dict[str, Body] = {}
     notes: dict[str, str] = {}
 
@@ -74,8 +76,9 @@ def unpack(arrays: dict[str, Array]) -> list[Genome]:
 
 def save_brains(path: Path, brains: dict[str, list[Genome]], scene: Scene, notes: dict[str, str] | None = None) -> None:
     """Writes each kind's genomes, the best first. A reader finds the old file or the new one, never a part."""
-    header = Header(format=FORMAT, kinds={name: Body.of(scene.kinds[name]) for name in brains}, notes=notes or {})
     arrays = {f"{name}/{key}": values for name, genomes in brains.items() for key, values in pack(genomes).items()}
+    bodies = {name: Body.of(scene.kinds[name]) for name in brains}
+    header = Header(format=FORMAT, checksum=_checksum(arrays), kinds=bodies, notes=notes or {})
     partial = Path(f"{path}.partial")
     try:
         with partial.open("wb") as file:
@@ -103,7 +106,8 @@ def read_header(path: Path) -> Header:
 
 def load_brains(path: Path, scene: Scene) -> dict[str, list[Genome]]:
     """The genomes of each kind that both the file and the scene's creatures have, the best first."""
-    bodies = read_header(path).kinds
+    header = read_header(path)
+    bodies = header.kinds
     names = [name for name in bodies if name in scene.creatures]
     if not names:
         raise BadInput(f"{path}: it holds brains for {list(bodies)}, but this scene's creatures are {scene.creatures}")
@@ -111,6 +115,8 @@ def load_brains(path: Path, scene: Scene) -> dict[str, list[Genome]]:
         arrays = safetensors.numpy.load_file(path)
     except (SafetensorError, TypeError, AttributeError) as error:  # The last two: a dtype that numpy lacks.
         raise BadInput(f"{path}: this brain file is damaged ({error})") from None
+    if _checksum(arrays) != header.checksum:
+        raise BadInput(f"{path}: this brain file is damaged (its checksum is wrong); use another copy")
     brains = {}
     for name in names:
         try:
@@ -122,6 +128,13 @@ def load_brains(path: Path, scene: Scene) -> dict[str, list[Genome]]:
         except BadInput as error:
             raise BadInput(f"{path}: these brains do not fit kinds.{name}: {error}") from None
     return brains
+
+
+def _checksum(arrays: dict[str, Array]) -> int:
+    total = 0
+    for name in sorted(arrays):
+        total = zlib.crc32(arrays[name].data, zlib.crc32(name.encode(), total))
+    return total
 
 
 def _compare(saved: Body, body: Body) -> None:
