@@ -1,7 +1,6 @@
 """Brain files: genomes in safetensors, with the names of the channels and genes that they were evolved for."""
 
 import math
-import os
 import zlib
 from pathlib import Path
 from typing import Any
@@ -17,9 +16,11 @@ from components.genomes.heredity import Heredity
 from components.heritage import Genome
 from components.kind import Kind
 from components.scene import Scene
+from engine.files import replacing
 
 FORMAT = 1
 MOST_GENOMES = 10_000_000
+SHAPING = ("type", "hidden", "fan_in", "biases", "recurrent")  # The brain settings that give a genome its meaning.
 
 
 class Body(BaseModel):
@@ -34,6 +35,10 @@ class Body(BaseModel):
     def of(cls, kind: Kind) -> "Body":
         brain = kind["brain"].model_dump(mode="json", exclude_none=True) if "brain" in kind else {}
         return cls(senses=kind.senses(), actions=kind.actions(), genes=list(kind.genes()), brain=brain)
+
+    def structure(self) -> tuple[Any, ...]:
+        """What two bodies must share for the genomes of one to work in the other."""
+        return self.senses, self.actions, self.genes, [self.brain.get(key) for key in SHAPING]
 
 
 class Header(BaseModel):
@@ -79,15 +84,8 @@ def save_brains(path: Path, brains: dict[str, list[Genome]], scene: Scene, notes
     arrays = {f"{name}/{key}": values for name, genomes in brains.items() for key, values in pack(genomes).items()}
     bodies = {name: Body.of(scene.kinds[name]) for name in brains}
     header = Header(format=FORMAT, checksum=_checksum(arrays), kinds=bodies, notes=notes or {})
-    partial = Path(f"{path}.partial")
-    try:
-        with partial.open("wb") as file:
-            file.write(safetensors.numpy.save(arrays, {"formicary": header.model_dump_json()}))
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    with replacing(Path(path)) as partial:
+        partial.write_bytes(safetensors.numpy.save(arrays, {"formicary": header.model_dump_json()}))
 
 
 def read_header(path: Path) -> Header:
@@ -144,7 +142,7 @@ def _compare(saved: Body, body: Body) -> None:
             sides = {"only the file has": set(then) - set(now), "only the scene has": set(now) - set(then)}
             found = "; ".join(f"{side} {_some(sorted(names))}" for side, names in sides.items() if names)
             raise BadInput(f"their {part} differ ({found or 'in order'}). Use the scene that they evolved in")
-    for key in ("type", "hidden", "fan_in", "biases", "recurrent"):  # The settings that give a genome its meaning.
+    for key in SHAPING:
         then, now = saved.brain.get(key), body.brain.get(key)
         if then != now:
             raise BadInput(f"`brain.{key}` is {then!r} in the file and {now!r} in the scene; make them the same")

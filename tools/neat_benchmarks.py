@@ -43,7 +43,7 @@ class Terminals(Component):
 
 def xor(network: Circuits, count: int) -> tuple[Array, bool]:
     """Fitness is (4 - the summed error)², and a solution is on the right side of one half in all four cases."""
-    cases, wanted = np.float32([[-1, -1], [-1, 1], [1, -1], [1, 1]]), np.array([0, 1, 1, 0])
+    cases, wanted = np.array([[-1, -1], [-1, 1], [1, -1], [1, 1]], np.float32), np.array([0, 1, 1, 0])
     activity = np.zeros((4 * count, network.encoding.brain.neurons()), np.float32)
     network.think(np.arange(count).repeat(4), np.tile(cases, (count, 1)), activity)
     error = np.abs((activity[:, 0].reshape(count, 4) + 1) / 2 - wanted)
