@@ -10,6 +10,42 @@ from components.component import Array, KindName, Settings, setting
 EVENTS = ("ate", "gained", "harmed", "caught", "mated", "children")
 SAMPLES = ("inside", "distance", "near", "alive", "column")
 
+# The logs have a column for each measure after these, so no measure can have one of their names.
+LOGGED = {
+    "metrics": [
+        "frames",
+        "time",
+        "phase",
+        "generation",
+        "kind",
+        "population",
+        "species",
+        "fitness_best",
+        "fitness_mean",
+        "fitness_worst",
+        "births",
+        "deaths",
+        "immigrants",
+        "lifetime_mean",
+        "age_mean",
+        "age_max",
+        "life_longest",
+        "agent_steps",
+        "wall_seconds",
+    ],
+    "lineage": [
+        "id",
+        "ancestor_list",
+        "origin_time",
+        "destruction_time",
+        "kind",
+        "generation",
+        "species",
+        "fitness",
+        "cause",
+    ],
+}
+
 
 class Measure(Settings):
     """One number for each creature. Give one source: an event to count, or something to sample in every frame."""
@@ -43,6 +79,11 @@ class Measure(Settings):
     @property
     def source(self) -> str:
         return next(name for name in EVENTS + SAMPLES if getattr(self, name) is not None)
+
+    @property
+    def accumulates(self) -> bool:
+        """Whether it grows with time, so that it makes sense as a rate."""
+        return self.take == "sum" and self.at_least is None and self.at_most is None
 
     def counts(self, event: str, other: str) -> bool:
         wanted: Any = getattr(self, event)

@@ -59,6 +59,7 @@ class World:
         self.counts: Counter[str] = Counter()  # agent_steps, births, immigrants, ...
         self.departures: list[Departure] = []  # Whoever plays the world takes these away.
         self.queue = Queue()
+        self.systems: dict[Any, str] = {}  # Those that `install` gave esper, with their stages.
         self.streams: dict[str, np.random.Generator] = {}
         self.tables = {
             name: Table(name, kind, creature=name in scene.creatures, measures=len(scene.measures))

@@ -14,6 +14,7 @@ from components.heritage import Genome
 from components.pose import Pose
 from components.scene import Scene
 from components.world import World
+from engine import interruption
 from engine.ramps import Progress, ease
 from systems.schedule import install
 from systems.upkeep.spawning import Founders, stock
@@ -46,6 +47,7 @@ class Episode:
     epoch: int = 0
     progress: Progress = field(default_factory=dict)  # A ramp that is not named stands at its end.
     device: str = "cpu"
+    crowd: int | None = None  # Batch as if an arena had this many players, so that other lineups get the same worlds.
 
     @property
     def arenas(self) -> int:
@@ -53,7 +55,7 @@ class Episode:
 
     def batches(self) -> list["Episode"]:
         """Parts of about equal size, cut by the scene and never by the number of workers."""
-        players = sum(lineup.seats.size for lineup in self.lineups.values())
+        players = self.arenas * (self.crowd or sum(lineup.seats.shape[1] for lineup in self.lineups.values()))
         size = math.ceil(self.arenas / math.ceil(players / self.scene.world.batch))
         return [
             replace(
@@ -112,7 +114,10 @@ def play(episode: Episode, mapper: Mapper = map) -> Outcome:
 
 def play_batch(episode: Episode) -> Outcome:
     with episode.open() as world:
-        world.advance(episode.frames)
+        for _ in range(episode.frames):
+            if interruption.asked.is_set():
+                raise interruption.Interrupted
+            world.advance()
         return outcome_of(world, episode)
 
 

@@ -36,10 +36,9 @@ STAGES: dict[str, list[type[System]]] = {
 }
 
 
-def install(world: World) -> dict[System, str]:
-    """Gives esper the systems that the world's scene needs, and returns them with their stages."""
+def install(world: World) -> None:
+    """Gives esper the systems that the world's scene needs."""
     world.enter()
-    systems = {system(): stage for stage, members in STAGES.items() for system in members if system.applies(world)}
-    for system in systems:
+    world.systems = {system(): stage for stage, each in STAGES.items() for system in each if system.applies(world)}
+    for system in world.systems:
         esper.add_processor(system)
-    return systems

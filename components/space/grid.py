@@ -23,7 +23,7 @@ class Pairs(NamedTuple):
         return Pairs(self.here[rows], self.there[rows], self.offset[rows], self.distance[rows])
 
     def nearest(self, count: int) -> Array:
-        """For each of `count` rows of the first table, the index of its closest pair, or -1. Ties go to the lower id."""
+        """For each of the first table's `count` rows, the index of its closest pair, or -1. The lower id wins ties."""
         return _nearest(self.here, self.there, self.distance, count)
 
     def closest(self, count: int) -> "Pairs":

@@ -40,9 +40,10 @@ def _move(
     step: float,
 ) -> None:
     for row in range(len(position)):
-        for axis, side in enumerate((width, depth)):
-            to = position[row, axis] + velocity[row, axis] * step
-            if walls and abs(to) > (room := max(side / 2 - radius[row], 0.0)):
+        for axis in range(2):
+            side = depth if axis else width
+            to, room = position[row, axis] + velocity[row, axis] * step, max(side / 2 - radius[row], 0.0)
+            if walls and abs(to) > room:
                 to, velocity[row, axis] = np.copysign(room, to), 0.0
             moved[row, axis] = to - position[row, axis]
             position[row, axis] = to - side * np.floor(to / side + 0.5) if wrap else to

@@ -1,0 +1,47 @@
+"""The flags that commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, BadParameter, Option
+
+
+class Devices(StrEnum):
+    cpu = "cpu"
+    cuda = "cuda"
+
+
+def _finite(value: float | None) -> float | None:
+    if value is not None and not value < float("inf"):
+        raise BadParameter("must be a finite number")
+    return value
+
+
+SceneName = Annotated[str, Argument(metavar="SCENE", help="A TOML file, or the name of a shipped scene.")]
+RunPath = Annotated[Path, Argument(metavar="RUN", help="A run folder.")]
+RunOrScene = Annotated[str, Argument(metavar="RUN_OR_SCENE", help="A run folder, a TOML file or a shipped scene.")]
+
+Headless = Annotated[bool, Option("--headless", help="No window.")]
+Seed = Annotated[int | None, Option("--seed", min=0, max=2**63 - 1, metavar="N", help="Default: a fresh one.")]
+Out = Annotated[Path | None, Option("--out", metavar="DIR", help="The run folder. Default: runs/<scene>-<time>.")]
+Frames = Annotated[int | None, Option("--frames", min=0, metavar="N", help="Stop at this frame of the run.")]
+Generations = Annotated[
+    int | None, Option("--generations", min=0, metavar="N", help="Stop at this generation, with no hand-over before.")
+]
+Minutes = Annotated[
+    float | None, Option("--minutes", min=0, metavar="M", callback=_finite, help="Stop after this much clock time.")
+]
+Sets = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override a setting. Repeatable.")]
+Cases = Annotated[list[str] | None, Option("--case", metavar="NAME", help="Apply one of the scene's cases.")]
+Agents = Annotated[int | None, Option("--agents", metavar="N", help="Scale the world to N creatures.")]
+BrainFile = Annotated[Path | None, Option("--brains", metavar="FILE", help="Start from saved brains.")]
+Champion = Annotated[bool, Option("--champion", help="Start from the brains shipped with the scene.")]
+Generation = Annotated[
+    int | None, Option("--generation", min=0, metavar="N", help="Use a run's snapshot of this generation.")
+]
+CheckpointSeconds = Annotated[
+    float, Option("--checkpoint-seconds", min=0, metavar="S", callback=_finite, help="Time between checkpoints.")
+]
+Device = Annotated[Devices, Option("--device", help="Where brains run.")]
+Json = Annotated[bool, Option("--json", help="One JSON object on stdout, and nothing else.")]

@@ -1,0 +1,136 @@
+"""The commands that run evolution: play and resume."""
+
+import os
+import shlex
+import sys
+from typing import TYPE_CHECKING, Any
+
+import typer
+
+from engine.cli import options
+from engine.cli.options import Devices
+
+if TYPE_CHECKING:
+    from engine.runs.run import Limits, Run
+
+ENDINGS = {
+    "end": "reached the scene's end",
+    "frames": "stopped at --frames",
+    "generations": "stopped at --generations",
+    "minutes": "stopped at --minutes",
+    "interrupted": "interrupted, and saved",
+    "closed": "the window was closed",
+    "extinct": "extinct",
+}
+
+
+def play(
+    scene: options.SceneName,
+    headless: options.Headless = False,
+    seed: options.Seed = None,
+    out: options.Out = None,
+    frames: options.Frames = None,
+    generations: options.Generations = None,
+    minutes: options.Minutes = None,
+    sets: options.Sets = None,
+    cases: options.Cases = None,
+    agents: options.Agents = None,
+    brains: options.BrainFile = None,
+    champion: options.Champion = False,
+    generation: options.Generation = None,
+    checkpoint_seconds: options.CheckpointSeconds = 60.0,
+    device: options.Device = Devices.cpu,
+    as_json: options.Json = False,
+) -> None:
+    """Play a scene: in a window where there is a display, else with a dashboard. The word `play` is optional."""
+    from engine.subjects import find
+
+    found = find(scene, sets=sets, cases=cases, agents=agents, brains=brains, champion=champion, generation=generation)
+    from engine.runs.opening import start
+    from engine.runs.run import Limits
+
+    saved, seconds = found.brain_file, checkpoint_seconds
+    run = start(found.content, seed=seed, out=out, brains=saved, checkpoint_seconds=seconds, device=device.value)
+    conduct(run, Limits(frames, generations, minutes), window=not headless and has_display(), as_json=as_json)
+
+
+def resume(
+    folder: options.RunPath,
+    headless: options.Headless = False,
+    out: options.Out = None,
+    frames: options.Frames = None,
+    generations: options.Generations = None,
+    minutes: options.Minutes = None,
+    sets: options.Sets = None,
+    cases: options.Cases = None,
+    checkpoint_seconds: options.CheckpointSeconds = 60.0,
+    device: options.Device = Devices.cpu,
+    as_json: options.Json = False,
+) -> None:
+    """Continue a run, to the bit. With --out it is a fork, which may --set other values."""
+    from engine.runs import opening
+    from engine.runs.run import Limits
+
+    changes: dict[str, Any] = dict(sets=sets or (), cases=cases or ())
+    run = opening.resume(folder, out=out, **changes, checkpoint_seconds=checkpoint_seconds, device=device.value)
+    conduct(run, Limits(frames, generations, minutes), window=not headless and has_display(), as_json=as_json)
+
+
+def has_display() -> bool:
+    return sys.platform in ("win32", "darwin") or bool(os.environ.get("DISPLAY"))
+
+
+def conduct(run: "Run", limits: "Limits", *, window: bool, as_json: bool) -> None:
+    """Plays a run to its stop, and says what came of it."""
+    from engine.cli.dashboard import Dashboard
+    from engine.cli.terminal import plain, print_json, progress
+
+    progress.print(f"{plain(run.phase.scene.title)}: seed {run.seed}, in {run.folder.path}")
+    with run, Dashboard(limits) as dashboard:
+        dashboard(run)
+        summary = run.play(limits, dashboard)
+    if as_json:
+        print_json(summary | {"folder": str(run.folder.path)})
+    else:
+        close(run, summary)
+    if summary["stop_reason"] == "interrupted":
+        raise typer.Exit(130)
+
+
+def close(run: "Run", summary: dict[str, Any]) -> None:
+    """What evolved, where the files are, and what to try next."""
+    from engine.cli.terminal import plain, print_evaluation, progress, results
+    from engine.runs.logs import read_rows
+
+    scene, path = run.phase.scene, shlex.quote(str(run.folder.path))
+    ending = summary.get("extinction") or ENDINGS[summary["stop_reason"]]
+    results.print(f"\n{plain(scene.title)}: {'extinct: ' if summary.get('extinction') else ''}{ending}", style="bold")
+    counts = ("generation", "frames", "population", "births", "immigrants", "agent_steps")
+    results.print(", ".join(f"{name.replace('_', '-')} {summary[name]:,}" for name in counts))
+    ends: dict[tuple[str, str], list[dict[str, str]]] = {}
+    for row in read_rows(run.folder.metrics):
+        ends.setdefault((row["kind"], row["phase"]), [row, row])[1] = row
+    for (kind, phase), (first, last) in ends.items():
+        names = [name for name in ("fitness_mean", "lifetime_mean", *scene.measures) if first[name] and last[name]]
+        changes = ", ".join(f"{name} {float(first[name]):.3g} to {float(last[name]):.3g}" for name in names)
+        results.print(f"{kind}, {phase}, first and last row of metrics: {changes}")
+    if summary["stop_reason"] == "end" and scene.evolution and scene.measures:
+        from engine.evaluation.trials import briefly
+
+        progress.print("Trying the brains against controls...")
+        results.print()
+        print_evaluation(briefly(run.content, run.phase.brains(), run.seed, run.device))
+    results.print(f"\nThe run is in {run.folder.path}. Next:")
+    for command, purpose in (
+        ("evaluate", "is it real?"),
+        ("report", "plots"),
+        ("watch", "see it"),
+        ("resume", "go on"),
+    ):
+        more = " --minutes 5" if command == "resume" and summary["stop_reason"] == "end" else ""
+        results.print(f"  {launcher()} {command} {path}{more}  # {purpose}")
+
+
+def launcher() -> str:
+    """The command as the user can type it: the checkout's script if that started this process."""
+    return os.environ.get("FORMICARY_LAUNCHER") or ("python -m engine" if sys.argv[0].endswith(".py") else "formicary")

@@ -1,0 +1,83 @@
+"""The conditions of an evaluation: who plays, and in which variant of the scene."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from components.brain import Brain
+from components.errors import BadInput
+from components.evolution import Generational, Group
+from components.motor import Motor
+from components.scene import Scene
+from engine.brain_files import Body
+from engine.content import Content
+
+# Senseless ways to move: straight, circling widely and tightly, random turns, and noisy circling.
+WALKS = [(0, 0), (15, 0), (60, 0), (0, 120), (0, 400), (15, 120)]  # `circle` and `wander`, degrees a second
+
+
+@dataclass(frozen=True)
+class Condition:
+    name: str
+    scene: Scene
+    players: Literal["tested", "random"] = "tested"
+    silenced: str | None = None  # The key of the component whose channels are cut off.
+
+
+def subject(scene: Scene) -> tuple[str, str]:
+    """The kind whose brains are judged, and the measure that they are judged by."""
+    if not (scene.creatures and scene.measures):
+        raise BadInput(
+            "there is nothing to evaluate: the scene needs a kind that evolves or has a brain, and a measure"
+        )
+    return scene.evaluate.kind or scene.creatures[0], scene.evaluate.metric or next(iter(scene.measures))
+
+
+def generational(scene: Scene, kind: str) -> Generational | None:
+    return scene.evolution[kind].generational if kind in scene.evolution else None
+
+
+def group_of(scene: Scene, kind: str) -> Group:
+    """Who shares an arena: as in evolution, unless `evaluate.group` gives another number."""
+    rules = generational(scene, kind)
+    spawned = sum(spawn.initial for spawn in scene.spawn.values() if spawn.kind == kind)
+    size = (kind == subject(scene)[0] and scene.evaluate.group) or (rules and (rules.group.size or rules.population))
+    return Group(size=size or max(spawned, 1), of=rules.group.of if rules else "strangers")
+
+
+def controls(content: Content) -> list[Condition]:
+    """The tested brains with each sense or action silenced in turn. Without its motor, none could do anything."""
+    scene = content.scene("evaluation")
+    kind = subject(scene)[0]
+    brain, found = scene.kinds[kind].find(Brain), {}
+    for component in scene.kinds[kind].values() if brain else ():
+        if brain and (component.senses() or component.actions()) and not isinstance(component, Motor):
+            overlay = {"kinds": {kind: {"brain": {"silence": [*brain.silence, component.key]}}}}
+            name = component.control or f"no-{component.key}"
+            found[name] = Condition(name, content.scene("evaluation", overlay=overlay), silenced=component.key)
+    return list(found.values())
+
+
+def walkers(content: Content) -> list[Condition]:
+    """The same body without senses or a brain, on each of a few walks. It turns back at an edge."""
+    scene = content.scene("evaluation")
+    kind = subject(scene)[0]
+    body = scene.kinds[kind]
+    if not body.find(Motor):
+        return []
+    senseless: dict[str, Any] = {part.key: False for part in body.values() if part.named and part.senses()}
+    senseless |= {key: False for key in ("brain", "memory") if key in body}
+    rules = dict.fromkeys(("flee", "flock", "seek", "follow"), []) if "steer" in body else {}  # noqa: RUF024
+    steers = [rules | {"circle": circle, "wander": wander} for circle, wander in WALKS]
+    overlays = [{"kinds": {kind: senseless | {"steer": steer}}} for steer in steers]
+    return [Condition("walker", content.scene("evaluation", overlay=overlay), "random") for overlay in overlays]
+
+
+def cases(content: Content) -> list[Condition]:
+    """The scene's own conditions. One that replaces the brain plays with genomes of its own."""
+    scene = content.scene("evaluation")
+    kind, found = subject(scene)[0], []
+    for name in dict.fromkeys([*(["scripted"] if "scripted" in content.cases else []), *scene.evaluate.cases]):
+        variant = content.scene("evaluation", name)
+        same = Body.of(variant.kinds[kind]).structure() == Body.of(scene.kinds[kind]).structure()
+        found.append(Condition(name, variant, "tested" if same and name != "scripted" else "random"))
+    return found

@@ -1,0 +1,105 @@
+"""Playing the conditions of an evaluation."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from components.component import Array
+from components.errors import BadInput
+from components.genomes.heredity import Heredity
+from components.world import stream
+from engine.content import Content
+from engine.episodes import Episode, Lineup, Mapper, play, seating
+from engine.evaluation import conditions
+from engine.evaluation.conditions import Condition, group_of, subject
+from engine.evaluation.verdicts import Evaluation, judged
+from engine.runs.generations import Brains
+
+FRESH = 2**40  # Part of every evaluation's seed, so that no generation has played its worlds.
+
+
+@dataclass(frozen=True)
+class Trials:
+    """The arenas of one evaluation. Every condition gets the same."""
+
+    content: Content
+    brains: Brains
+    seed: int
+    arenas: int
+    mapper: Mapper = map
+    device: str = "cpu"
+
+    def play(self, condition: Condition) -> dict[str, Array]:
+        """Each measure's mean over the creatures of each arena; those that add up, per minute."""
+        scene, base = condition.scene, self.content.scene("evaluation")
+        kind = subject(base)[0]
+        rules = conditions.generational(scene, kind)
+        seconds = scene.evaluate.seconds or (rules.seconds if rules else 60.0)
+        others = [name for name in self.brains if name != kind and self.brains[name]]
+        lineups = {name: self._lineup(condition, name, random=False) for name in others}
+        lineups[kind] = self._lineup(condition, kind, random=condition.players == "random")
+        crowd = sum(group_of(base, name).size or 1 for name in lineups)
+        frames, seed = max(round(seconds / scene.world.step), 1), (self.seed, FRESH)
+        episode = Episode(scene, lineups, frames, seed, device=self.device, crowd=crowd)
+        minutes = frames * scene.world.step / 60
+        measures = play(episode, self.mapper).measures[kind]
+        return {
+            name: values.mean(1) / (minutes if scene.measures[name].accumulates else 1)
+            for name, values in measures.items()
+        }
+
+    def best_walker(self) -> list[Condition]:
+        """The walk that does best in a few other arenas, so that choosing it gives it no luck to keep."""
+        heats = replace(self, seed=self.seed + 1, arenas=max(self.arenas // 6, 1))
+        metric = subject(self.content.scene("evaluation"))[1]
+        return sorted(conditions.walkers(self.content), key=lambda walker: -heats.play(walker)[metric].mean())[:1]
+
+    def _lineup(self, condition: Condition, kind: str, *, random: bool) -> Lineup:
+        group, rng = group_of(condition.scene, kind), stream([self.seed, FRESH], "seating", kind)
+        if not random:
+            return Lineup(self.brains[kind], seating(len(self.brains[kind]), group, self.arenas, rng))
+        # Each arena gets new random brains, as many as it would have of the tested ones.
+        heredity, size = Heredity(condition.scene.kinds[kind]), group.size or 1
+        each = 1 if group.of == "clones" else min(size, len(self.brains.get(kind, ())) or size)
+        seats = each * np.arange(self.arenas)[:, None] + np.arange(size) % each
+        return Lineup([heredity.random(rng) for _ in range(each * self.arenas)], seats)
+
+
+def evaluate(
+    content: Content,
+    brains: Brains,
+    *,
+    seed: int = 0,
+    arenas: int | None = None,
+    only: Sequence[str] | None = None,
+    mapper: Mapper = map,
+    device: str = "cpu",
+    announce: Callable[[str], None] = lambda name: None,
+) -> Evaluation:
+    """Plays brains beside their controls, or beside `only` those named. With no brains, only the baselines play."""
+    scene = content.scene("evaluation")
+    kind = subject(scene)[0]
+    trials = Trials(content, brains, seed, arenas or scene.evaluate.arenas, mapper, device)
+    chosen = [Condition("evolved", scene), Condition("founders", scene, "random"), *conditions.controls(content)]
+    chosen += [*conditions.walkers(content)[:1], *conditions.cases(content)]
+    if unknown := set(only or ()) - {condition.name for condition in chosen}:
+        raise BadInput(f"there is no condition `{min(unknown)}`; there are {', '.join(each.name for each in chosen)}")
+    chosen = [each for each in chosen if only is None or each.name in ("evolved", "founders", *only)]
+    chosen = [each for each in chosen if brains.get(kind) or each.players == "random"]
+    results = {}
+    for condition in chosen:
+        announce(condition.name)
+        results[condition.name] = trials.play(trials.best_walker()[0] if condition.name == "walker" else condition)
+    group, tested = group_of(scene, kind), len(brains.get(kind, ()))
+    in_arena = 1 if group.of == "clones" else min(group.size or 1, tested)
+    # The share of the spread among arenas of founders that could be the luck of one draw of this many brains.
+    luck = max(in_arena / tested - 1 / trials.arenas, 0) if tested else 0.0
+    return judged(scene, chosen, results, luck)
+
+
+def briefly(content: Content, brains: Brains, seed: int, device: str = "cpu") -> Evaluation:
+    """The short version that closes a run: half the arenas, and of the silenced senses only sight."""
+    wanted = [each.name for each in (*conditions.controls(content), *conditions.walkers(content)[:1])]
+    arenas, only = max(content.scene("evaluation").evaluate.arenas // 2, 5), set(wanted) & {"blind", "walker"}
+    return evaluate(content, brains, seed=seed, arenas=arenas, only=sorted(only), device=device)

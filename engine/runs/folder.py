@@ -1,0 +1,87 @@
+"""A run's folder: its files, and the lock that keeps a second writer out."""
+
+import json
+import time
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from components.errors import BadInput
+
+
+class RunFolder:
+    """Where each file of a run is. Reading needs no lock, since files are replaced whole or only grow."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.scene, self.summary = path / "scene.toml", path / "summary.json"
+        self.metrics, self.lineage, self.commands = (path / f"{log}.csv" for log in ("metrics", "lineage", "commands"))
+        self.brains = path / "brains.safetensors"
+        self.checkpoints, self.snapshots = path / "checkpoints", path / "snapshots"
+        self._lock = FileLock(path / "lock", thread_local=False)
+
+    @classmethod
+    def existing(cls, path: Path) -> "RunFolder":
+        folder = cls(path)
+        if not folder.scene.is_file():
+            raise BadInput(f"{path}: this is not a run folder (it has no scene.toml)")
+        return folder
+
+    @classmethod
+    def claim(cls, path: Path | None, name: str) -> "RunFolder":
+        """A new, locked folder. With no path, `runs/<name>-<time>`."""
+        if path is None:
+            stem = f"runs/{name}-{time.strftime('%Y%m%d-%H%M%S')}"
+            for candidate in (Path(f"{stem}-{n}" if n > 1 else stem) for n in range(1, 1000)):
+                if _made(path := candidate, exist_ok=False):
+                    break
+        assert path is not None
+        folder = cls(path)
+        _made(path, exist_ok=True)
+        folder.lock()
+        ours = (folder.scene, folder.summary, folder.metrics, folder.lineage, folder.commands, folder.brains)
+        if any(file.exists() for file in (*ours, folder.checkpoints, folder.snapshots)):
+            folder.unlock()
+            raise BadInput(f"{path}: this folder already holds a run's files; `resume` it, or give another --out")
+        return folder
+
+    def lock(self) -> None:
+        try:
+            self._lock.acquire(timeout=0)
+        except Timeout:
+            raise BadInput(f"{self.path}: another process is running here; stop it, or fork with --out") from None
+
+    def unlock(self) -> None:
+        self._lock.release()
+
+    def read_summary(self) -> dict[str, Any]:
+        try:
+            return dict(json.loads(self.summary.read_bytes()))
+        except (OSError, ValueError, TypeError) as error:
+            raise BadInput(f"{self.summary}: cannot be read ({error}); `resume` writes it anew") from None
+
+    def snapshot(self, generation: int) -> Path:
+        return self.snapshots / f"generation-{generation:06}.safetensors"
+
+    def generations(self) -> list[int]:
+        """Those that have a snapshot."""
+        numbers = (path.stem.partition("-")[2] for path in self.snapshots.glob("generation-*.safetensors"))
+        return sorted(int(number) for number in numbers if number.isdecimal())
+
+    def brains_at(self, generation: int | None) -> Path:
+        """The latest brains, or a snapshot."""
+        if generation is not None and generation not in (kept := self.generations()):
+            listed = ", ".join(map(str, kept)) or "none yet"
+            raise BadInput(f"{self.path}: there is no snapshot of generation {generation}; it has {listed}")
+        return self.brains if generation is None else self.snapshot(generation)
+
+
+def _made(path: Path, *, exist_ok: bool) -> bool:
+    try:
+        path.mkdir(parents=True, exist_ok=exist_ok)
+    except OSError as error:
+        if isinstance(error, FileExistsError) and not exist_ok:
+            return False
+        raise BadInput(f"{path}: cannot make this folder ({error.strerror}); give another --out") from None
+    return True

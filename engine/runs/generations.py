@@ -1,0 +1,179 @@
+"""The generational phase: play, score, breed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from components.component import Array
+from components.evolution import Generational
+from components.genomes.heredity import Heredity
+from components.heritage import Genome
+from components.scene import Scene
+from components.world import stream
+from engine import ramps
+from engine.episodes import Episode, Lineup, Mapper, Outcome, arenas_for, play, seating
+from engine.runs.logs import Row, lineage_rows
+from engine.runs.snapshot import Snapshot
+from engine.selection import Population, breed
+
+Brains = dict[str, list[Genome]]  # by kind, the best first
+
+
+@dataclass(frozen=True)
+class Cohort:
+    """A population with permanent ids; its `parents` are ids too."""
+
+    population: Population
+    ids: Array
+
+    def ranked(self, fitness: Array) -> "Cohort":
+        order, all_ = np.argsort(-fitness, kind="stable"), self.population
+        return Cohort(
+            Population([all_.genomes[i] for i in order], all_.parents[order], all_.species[order]), self.ids[order]
+        )
+
+    def save(self, snapshot: Snapshot, name: str) -> None:
+        snapshot.genomes[name] = self.population.genomes
+        snapshot.put(name, {"ids": self.ids, "parents": self.population.parents, "species": self.population.species})
+        snapshot.put(f"{name}/memory", self.population.memory)
+
+    @classmethod
+    def restored(cls, snapshot: Snapshot, name: str) -> Self:
+        arrays, memory = snapshot.under(name), snapshot.under(f"{name}/memory")
+        return cls(Population(snapshot.genomes[name], arrays["parents"], arrays["species"], memory), arrays["ids"])
+
+
+class Generations:
+    """The state between two generations. All randomness comes from the seed and the generation's number."""
+
+    name = "generational"
+    FACTS = ("generation", "frames", "agent_steps", "next_id", "progress", "records", "finished")
+
+    def __init__(self, scene: Scene, seed: int, device: str = "cpu") -> None:
+        self.scene, self.seed, self.device = scene, seed, device
+        self.rules = {kind: rules.generational for kind, rules in scene.evolution.items() if rules.generational}
+        self.heredity = {kind: Heredity(scene.kinds[kind]) for kind in self.rules}
+        self.length = max(round(max(rules.seconds for rules in self.rules.values()) / scene.world.step), 1)  # frames
+        self.generation = self.frames = self.agent_steps = self.next_id = 0
+        self.progress: ramps.Progress = {}
+        self.records: dict[str, list[float]] = {}  # By kind: the best mean fitness, and the generation that set it.
+        self.finished = False  # Whether `until` is met, ramps and generations aside.
+        self.coming: dict[str, Cohort] = {}  # The generation that plays next.
+        self.scored: dict[str, Cohort] = {}  # The last that played, the fittest first.
+
+    def found(self, brains: Brains, progress: ramps.Progress) -> None:
+        """Makes generation 0, from copies of saved brains for the kinds that have them."""
+        self.progress = progress
+        for kind, rules in self.rules.items():
+            rng, saved = stream([self.seed], "founders", kind), brains.get(kind)
+            count = range(rules.population)
+            genomes = [saved[i % len(saved)] if saved else self.heredity[kind].random(rng) for i in count]
+            self.coming[kind] = self.scored[kind] = self._named(Population.founded(genomes))
+
+    @property
+    def over(self) -> bool:
+        return self.finished or any(self.generation >= rules.until.generations for rules in self.rules.values())
+
+    @property
+    def counts(self) -> dict[str, int]:
+        population = sum(len(cohort.ids) for cohort in self.coming.values())
+        return {"population": population, "births": 0, "immigrants": 0, "agent_steps": self.agent_steps}
+
+    def brains(self) -> Brains:
+        return {kind: cohort.population.genomes for kind, cohort in self.scored.items()}
+
+    def episode(self) -> Episode:
+        """What the coming generation plays."""
+        sizes = {kind: len(cohort.ids) for kind, cohort in self.coming.items()}
+        arenas = max(arenas_for(sizes[kind], rules.group, rules.trials) for kind, rules in self.rules.items())
+        rng, lineups = stream([self.seed], "seating", self.generation), {}
+        for kind, cohort in self.coming.items():
+            seats = seating(sizes[kind], self.rules[kind].group, arenas, rng)
+            lineups[kind] = Lineup(cohort.population.genomes, seats, cohort.population.species)
+        seed = (self.seed, self.generation + 1)
+        return Episode(
+            self.scene, lineups, self.length, seed, (self.seed,), self.generation, self.progress, self.device
+        )
+
+    def glimpse(self, frames: int, mapper: Mapper) -> Outcome:
+        """Plays the first frames of the coming generation, and changes nothing."""
+        return play(replace(self.episode(), frames=frames), mapper)
+
+    def advance(self, mapper: Mapper) -> tuple[list[Row], Iterator[Row]]:
+        """Plays and breeds one generation, and returns its rows of metrics and of lineage."""
+        episode = self.episode()
+        outcome = play(episode, mapper)
+        self.frames, self.agent_steps = self.frames + self.length, self.agent_steps + outcome.agent_steps
+        metrics, lineage = [], []
+        for kind, rules in self.rules.items():
+            cohort, rng = self.coming[kind], stream([self.seed], "breeding", kind, self.generation)
+            fitness, measures = scores(rules, outcome.measures[kind], episode.lineups[kind])
+            genes = self._genes(kind, cohort)
+            metrics.append(self._metrics(kind, cohort, fitness, measures | genes))
+            lineage.append(self._lineage(kind, cohort, fitness, measures | genes))
+            bred = breed(rules.select, self.heredity[kind], cohort.population, fitness, measures, rng)
+            self.scored[kind] = cohort.ranked(fitness)
+            self.coming[kind] = self._named(
+                replace(bred, parents=np.where(bred.parents < 0, -1, cohort.ids[bred.parents]))
+            )
+            self._judge(kind, metrics[-1] | {"fitness": metrics[-1]["fitness_mean"]})
+        self.generation += 1
+        means = metrics[0] | {"fitness": metrics[0]["fitness_mean"]}
+        self.progress = ramps.advanced(self.scene, self.progress, self.generation, metrics[0]["time"], means)
+        return metrics, (row for rows in lineage for row in rows)
+
+    def save(self, snapshot: Snapshot) -> None:
+        snapshot.facts["generations"] = {name: getattr(self, name) for name in self.FACTS}
+        for kind in self.rules:
+            self.coming[kind].save(snapshot, f"coming/{kind}")
+            self.scored[kind].save(snapshot, f"scored/{kind}")
+
+    def restore(self, snapshot: Snapshot) -> None:
+        vars(self).update({name: snapshot.facts["generations"][name] for name in self.FACTS})
+        self.coming = {kind: Cohort.restored(snapshot, f"coming/{kind}") for kind in self.rules}
+        self.scored = {kind: Cohort.restored(snapshot, f"scored/{kind}") for kind in self.rules}
+
+    def _named(self, population: Population) -> Cohort:
+        self.next_id += len(population.genomes)
+        return Cohort(population, np.arange(self.next_id - len(population.genomes), self.next_id))
+
+    def _judge(self, kind: str, means: Row) -> None:
+        """Notes records and whether the phase is done. Scores from before the ramps' end count for neither."""
+        if all(share == 1 for share in self.progress.values()):
+            if kind not in self.records or means["fitness"] > self.records[kind][0]:
+                self.records = self.records | {kind: [means["fitness"], self.generation]}
+            until = self.rules[kind].until
+            self.finished |= bool(until.reached) and all(means[name] >= bar for name, bar in until.reached.items())
+            self.finished |= self.generation - self.records[kind][1] >= (until.plateau or np.inf)
+
+    def _genes(self, kind: str, cohort: Cohort) -> dict[str, Array]:
+        genes = self.scene.kinds[kind].genes()
+        shares = np.array([genome["genes"] for genome in cohort.population.genomes], float).T if genes else ()
+        return {name: gene.express(share) for (name, gene), share in zip(genes.items(), shares, strict=True)}
+
+    def _metrics(self, kind: str, cohort: Cohort, fitness: Array, traits: dict[str, Array]) -> Row:
+        row = dict(frames=self.frames, time=self.frames * self.scene.world.step, phase=self.name, kind=kind)
+        row |= dict(generation=self.generation, population=len(fitness), agent_steps=self.agent_steps)
+        row |= dict(species=len(set(cohort.population.species.tolist())), fitness_mean=float(fitness.mean()))
+        row |= dict(fitness_best=float(fitness.max()), fitness_worst=float(fitness.min()))
+        row |= {name: float(values.mean()) for name, values in traits.items()}
+        return row | ramps.values(self.scene, self.progress)
+
+    def _lineage(self, kind: str, cohort: Cohort, fitness: Array, traits: dict[str, Array]) -> Iterator[Row]:
+        times = dict(origin_time=self.frames - self.length, destruction_time=self.frames)
+        place = dict(kind=kind, generation=self.generation, species=cohort.population.species)
+        return lineage_rows(cohort.ids, cohort.population.parents, **times, **place, fitness=fitness, **traits)
+
+
+def scores(rules: Generational, measures: dict[str, Array], lineup: Lineup) -> tuple[Array, dict[str, Array]]:
+    """Each genome's fitness and measures: the means over the seats that it had."""
+    fitness = np.sum([weight * measures[name] for name, weight in rules.fitness.items()], axis=0)
+    if rules.group.score == "shared":
+        fitness[:] = fitness.mean(1, keepdims=True)
+    if rules.floor is not None:
+        fitness = np.maximum(fitness, rules.floor)
+    seats = lineup.seats.ravel()
+    means = [np.bincount(seats, values.ravel()) / np.bincount(seats) for values in (fitness, *measures.values())]
+    return means[0], dict(zip(measures, means[1:], strict=True))

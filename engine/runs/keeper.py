@@ -1,0 +1,91 @@
+"""What a run keeps on disk as it goes: checkpoints, brains, snapshots of the best, and its summary."""
+
+import json
+import platform
+import time
+from importlib import metadata
+from itertools import accumulate
+from typing import Any
+
+from components.scene import Scene
+from engine.brain_files import save_brains
+from engine.files import write_text
+from engine.runs import checkpoints
+from engine.runs.checkpoints import Checkpoint
+from engine.runs.folder import RunFolder
+from engine.runs.generations import Brains
+from engine.runs.logs import Logs
+from engine.runs.snapshot import Snapshot
+
+LIBRARIES = ("formicary", "numpy", "numba", "torch", "panda3d", "esper")
+SAVING_SHARE = 0.025  # Of the run's time, at most: a state that is slow to save is saved less often.
+BEST_BYTES, BEST_COUNT = 1_900_000, 20  # The most in a snapshot, though always one genome of each kind.
+
+
+def versions() -> dict[str, str]:
+    installed = {name: next(iter(metadata.distributions(name=name)), None) for name in LIBRARIES}
+    return {"python": platform.python_version()} | {name: each.version for name, each in installed.items() if each}
+
+
+def milestone(generation: int) -> int:
+    """The latest generation that is due a snapshot: 0 to 10, 15, 20, ... 100, 150, 200, ... 1000, 1500, ..."""
+    stride = 1 if generation < 10 else 5 * 10 ** (len(str(generation)) - 2)
+    return generation - generation % stride
+
+
+def best(brains: Brains) -> Brains:
+    """The first few genomes of each kind, as many as fit a small file."""
+    chosen = {}
+    for kind, genomes in brains.items():
+        sizes = accumulate(sum(values.nbytes for values in genome.values()) for genome in genomes[:BEST_COUNT])
+        chosen[kind] = genomes[: max(sum(size <= BEST_BYTES / len(brains) for size in sizes), 1)]
+    return chosen
+
+
+class Keeper:
+    """Holds the latest state that can be resumed from, and writes it when it is due."""
+
+    def __init__(self, folder: RunFolder, logs: Logs, context: dict[str, Any], seconds: float) -> None:
+        self.folder, self.logs, self.seconds = folder, logs, seconds
+        self.context = context  # `name`, `scene` (its text), `seconds` spent by earlier processes, and more.
+        self._begun = time.monotonic()
+        self._due = 0.0
+        self._held: tuple[int, Checkpoint] | None = None
+
+    @property
+    def elapsed(self) -> float:
+        """Wall-clock seconds in this process."""
+        return time.monotonic() - self._begun
+
+    @property
+    def spent(self) -> float:
+        """Wall-clock seconds over the whole run."""
+        return self.context["seconds"] + self.elapsed
+
+    @property
+    def due(self) -> bool:
+        return self.elapsed >= self._due
+
+    def hold(self, frames: int, snapshot: Snapshot) -> None:
+        self._held = frames, Checkpoint(snapshot, self.context | {"seconds": self.spent, "logs": self.logs.lengths()})
+
+    def save(self, scene: Scene, brains: Brains, summary: dict[str, Any]) -> dict[str, Any]:
+        """Writes the logs first, so that no checkpoint counts rows that the disk lacks. Returns the whole summary."""
+        begun = self.elapsed
+        for log in self.logs:
+            log.flush(to_disk=True)
+        if self._held:
+            summary = {"state_hash": checkpoints.write(self.folder.checkpoints, *self._held)} | summary
+            self._held = None
+        save_brains(self.folder.brains, brains, scene, self._notes(summary["generation"]))
+        summary |= {key: value for key, value in self.context.items() if key != "scene"} | {"seconds": self.spent}
+        write_text(self.folder.summary, json.dumps(summary, indent=2) + "\n")
+        self._due = self.elapsed + max(self.seconds, (self.elapsed - begun) / SAVING_SHARE)
+        return summary
+
+    def snapshot(self, scene: Scene, brains: Brains, generation: int) -> None:
+        self.folder.snapshots.mkdir(exist_ok=True)
+        save_brains(self.folder.snapshot(generation), best(brains), scene, self._notes(generation))
+
+    def _notes(self, generation: int) -> dict[str, str]:
+        return {"scene": self.context["name"], "generation": str(generation)}

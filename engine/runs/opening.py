@@ -1,0 +1,156 @@
+"""The ways into a run: from a scene, from its own checkpoint, or as a fork of another."""
+
+import secrets
+import shutil
+import tomllib
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from components.errors import BadInput
+from components.scene import Scene
+from engine import ramps
+from engine.brain_files import Body, load_brains
+from engine.content import Content, check_memory, load
+from engine.files import write_text
+from engine.runs import checkpoints
+from engine.runs.folder import RunFolder
+from engine.runs.generations import Brains, Generations
+from engine.runs.keeper import Keeper, versions
+from engine.runs.logs import Logs, read_rows
+from engine.runs.realtime import Command, Realtime
+from engine.runs.run import Run
+
+
+def first_phase(content: Content, seed: int, brains: Brains, device: str = "cpu") -> Generations | Realtime:
+    """A scene at its first frame. Saved brains have been through the easing, so their ramps start at the end."""
+    generational = any(rules.generational for rules in content.scene().evolution.values())
+    check_memory(content.scene("realtime"))
+    check_memory(scene := content.scene() if generational else content.scene("realtime"))
+    phase = (Generations if generational else Realtime)(scene, seed, device)
+    phase.found(brains, dict.fromkeys(ramps.ramps(scene), 1.0 if brains else 0.0))
+    return phase
+
+
+def start(
+    content: Content,
+    *,
+    seed: int | None = None,
+    out: Path | None = None,
+    brains: Path | None = None,
+    checkpoint_seconds: float = 60.0,
+    device: str = "cpu",
+) -> Run:
+    """A new run, with its first checkpoint written."""
+    seed = secrets.randbelow(10**9) if seed is None else seed
+    phase = first_phase(content, seed, load_brains(brains, content.scene()) if brains else {}, device)
+    with ExitStack() as undoing:
+        if isinstance(phase, Realtime):
+            undoing.callback(phase.world.close)
+        folder = RunFolder.claim(out, content.name)
+        undoing.callback(folder.unlock)
+        context = dict(name=content.name, scene=content.toml(), seconds=0.0, versions=versions(), device=device)
+        write_text(folder.scene, context["scene"])  # type: ignore[arg-type]
+        run = Run(
+            content, seed, phase, Keeper(folder, Logs(folder.path, phase.scene), context, checkpoint_seconds), device
+        )
+        undoing.pop_all()
+    return run
+
+
+def resume(
+    path: Path,
+    *,
+    out: Path | None = None,
+    sets: Sequence[str] = (),
+    cases: Sequence[str] = (),
+    checkpoint_seconds: float = 60.0,
+    device: str = "cpu",
+) -> Run:
+    """The run in a folder, from its latest whole checkpoint. With `out` it is a fork, and the original is untouched."""
+    source = folder = RunFolder.existing(path)
+    if (sets or cases) and out is None:
+        raise BadInput(f"{path}: a run with other settings is a fork; add --out DIR, and this one stays as it is")
+    with ExitStack() as undoing:
+        if out is None:
+            source.lock()
+            undoing.callback(source.unlock)
+        checkpoint, damaged = checkpoints.newest(source.checkpoints)
+        snapshot, context, played = checkpoint.snapshot, dict(checkpoint.context), load(source.scene)
+        if tomllib.loads(source.scene.read_text("utf-8-sig")) != tomllib.loads(context["scene"]):
+            raise BadInput(f"{source.scene}: it was edited after the run; undo that, and fork with --out DIR --set")
+        content, seed = played.changed(sets=sets, cases=cases), snapshot.facts["seed"]
+        phase: Generations | Realtime
+        if snapshot.facts["phase"] == Generations.name:
+            _check_fork(played.scene(), content.scene())
+            (phase := Generations(content.scene(), seed, device)).restore(snapshot)
+        else:
+            _check_fork(played.scene("realtime"), content.scene("realtime"))
+            phase = Realtime(content.scene("realtime"), seed, device)
+            undoing.callback(phase.world.close)
+            phase.restore(snapshot, played.scene("realtime"))
+            phase.commands = [command for command in _commands(source, phase.scene) if command.frame >= phase.frames]
+        notices = [f"{file} is damaged, so the run goes on from the checkpoint before it" for file in damaged]
+        notices += _inexactness(context["versions"] | {"device": context["device"]}, versions() | {"device": device})
+        context |= {"versions": versions(), "device": device}
+        if out is None:
+            for file in damaged:
+                file.unlink()
+        else:
+            folder = RunFolder.claim(out, context["name"])
+            undoing.callback(folder.unlock)
+            context |= {"scene": content.toml(), "forked_at": phase.frames}
+            write_text(folder.scene, context["scene"])
+            folder.snapshots.mkdir()
+            for generation in (each for each in source.generations() if each <= phase.generation):
+                shutil.copy(source.snapshot(generation), folder.snapshots)
+        kept = context.pop("logs")
+        logs = Logs(folder.path, phase.scene, source.path, kept)
+        notices += [f"{name}.csv has lost rows" for name, rows in logs.lengths().items() if rows < kept[name]]
+        run = Run(content, seed, phase, Keeper(folder, logs, context, checkpoint_seconds), device)
+        run.notices += notices
+        run.recent.extend(read_rows(folder.metrics))
+        undoing.pop_all()
+    return run
+
+
+def _commands(folder: RunFolder, scene: Scene) -> list[Command]:
+    try:
+        rows = list(read_rows(folder.commands)) if folder.commands.exists() else []
+        commands = [Command(int(row["frame"]), row["kind"], float(row["x"]), float(row["y"])) for row in rows]
+        if any(each.kind not in scene.kinds or not abs(each.x) + abs(each.y) < 1e9 for each in commands):
+            raise ValueError("a kind or a place is not in the scene")
+    except (KeyError, TypeError, ValueError) as error:
+        raise BadInput(
+            f"{folder.commands}: it is damaged ({error}); mend it, or delete it to drop the clicks"
+        ) from None
+    return sorted(commands, key=lambda command: command.frame)
+
+
+def _inexactness(then: dict[str, str], now: dict[str, str]) -> list[str]:
+    changes = ", ".join(
+        f"{name} {then[name]} to {now[name]}" for name in then if now.get(name, then[name]) != then[name]
+    )
+    return [f"changed since the checkpoint: {changes}. The run goes on, but no longer to the bit"] if changes else []
+
+
+def _check_fork(played: Scene, scene: Scene) -> None:
+    """A fork may change any value, but not what the saved state is made of."""
+    then, now = _structure(played), _structure(scene)
+    if changed := [part for part in then | now if then.get(part) != now.get(part)]:
+        raise BadInput(f"a fork cannot change {changed[0]}; start a new run, with --brains to keep what evolved")
+    check_memory(scene)
+
+
+def _structure(scene: Scene) -> dict[str, Any]:
+    parts: dict[str, Any] = {
+        f"which `{key}` there are": list(getattr(scene, key)) for key in ("kinds", "spawn", "measures")
+    }
+    parts["world.step"] = scene.world.step
+    for kind in scene.creatures:
+        rules = scene.evolution.get(kind)
+        phase = rules and rules.generational
+        parts[f"the phases, population or scheme of {kind}"] = phase and (phase.population, phase.select.type)
+        parts[f"the senses, actions, genes or brain of {kind}"] = Body.of(scene.kinds[kind]).structure()
+    return parts

@@ -1,0 +1,167 @@
+"""The real-time phase: one world that goes on, in which creatures breed by themselves."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from components.evolution import Realtime as Rules
+from components.heritage import Heritage
+from components.scene import Scene
+from components.space.placement import confined
+from components.world import World
+from engine import ramps
+from engine.runs.census import Census
+from engine.runs.generations import Brains, Generations
+from engine.runs.logs import Row
+from engine.runs.snapshot import Snapshot, restore_world, save_world
+from systems.schedule import install
+from systems.upkeep.spawning import Founders, stock
+
+
+class Command(NamedTuple):
+    """A user's wish for one more entity, carried out before a frame of the run."""
+
+    frame: int
+    kind: str
+    x: float
+    y: float
+
+
+class Realtime:
+    """A world, and the counts that outlive its creatures."""
+
+    name = "realtime"
+
+    def __init__(self, scene: Scene, seed: int, device: str = "cpu") -> None:
+        self.scene = scene
+        self.world = World(scene, (seed,), device=device)
+        self.world.landscape = (seed, 0)  # That of the first arena of every generation.
+        install(self.world)
+        self.offset = 0  # The run's frames before this world began.
+        self.generation = 0  # The most births that have, on average, lain between the living and the first founders.
+        self.progress: ramps.Progress = {}
+        self.commands: list[Command] = []
+        self.interval = max(int(self.world.frames(scene.world.log_every)), 1)
+        rules = [each.realtime for each in scene.evolution.values() if each.realtime] or [Rules()]
+        self.length = int(self.world.frames(max(each.seconds for each in rules)))
+        self.census: dict[str, Census] = {}
+
+    def found(self, brains: Brains, progress: ramps.Progress) -> None:
+        """Starts a run, from copies of saved brains for the kinds that have them."""
+        founders = {}
+        for kind, saved in brains.items():
+            count = sum(spawn.initial for spawn in self.scene.spawn.values() if spawn.kind == kind)
+            if saved and count:
+                founders[kind] = Founders([saved[i % len(saved)] for i in range(count)], np.zeros(count, np.int64))
+        self._begin(progress)
+        stock(self.world, founders)
+
+    def succeed(self, earlier: Generations) -> None:
+        """Starts from the last generation that was scored, each genome as a child of its old self."""
+        world, founders = self.world, {}
+        self.offset, self.generation, world.epoch = earlier.frames, earlier.generation, earlier.generation
+        world.next_id, world.counts["agent_steps"] = earlier.next_id, earlier.agent_steps
+        for kind, cohort in earlier.scored.items():
+            count = len(cohort.ids)
+            columns = {"heritage.parents": np.stack([cohort.ids, np.full(count, -1)], 1)}
+            columns |= {
+                "heritage.species": cohort.population.species,
+                "heritage.generation": np.full(count, world.epoch),
+            }
+            founders[kind] = Founders(cohort.population.genomes, np.zeros(count, np.int64), columns)
+        self._begin(earlier.progress)
+        stock(world, founders)
+
+    @property
+    def frames(self) -> int:
+        return self.offset + self.world.frame
+
+    @property
+    def over(self) -> bool:
+        return self.world.frame >= self.length
+
+    @property
+    def counts(self) -> dict[str, int]:
+        counts = self.world.counts
+        totals = {name: sum(counts[f"{name}.{kind}"] for kind in self.census) for name in ("births", "immigrants")}
+        population = sum(len(census.table) for census in self.census.values())
+        return {"population": population, **totals, "agent_steps": counts["agent_steps"]}
+
+    def extinction(self) -> str | None:
+        """What happened, once an evolving kind has died out and no spawner will bring it back."""
+        for kind in self.scene.evolution:
+            table, census = self.world.tables[kind], self.census[kind]
+            kept = any(spawn.keep for spawn in self.scene.spawn.values() if spawn.kind == kind)
+            if not (len(table) or table.waiting.count or kept) and census.facts["deaths"]:
+                return f"the last {kind} is gone ({census.facts['cause']}) after {self.world.time:,.0f} s of real time"
+        return None
+
+    def brains(self) -> Brains:
+        """The oldest first, since they have lasted longest. Of an extinct kind, the last to die."""
+        return {
+            kind: [census.table.genomes[slot] for slot in census.table[Heritage].genome.tolist()] or census.last
+            for kind, census in self.census.items()
+        }
+
+    def advance(self) -> tuple[list[Row], list[Row]]:
+        """Plays one frame, and returns the rows of metrics and of lineage that it gave."""
+        world = self.world
+        while self.commands and self.commands[0].frame <= self.frames:
+            add(world, *self.commands.pop(0)[1:])
+        world.advance()
+        lineage = [row for left in world.departures for row in self.census[left.kind].bury(left)]
+        world.departures.clear()
+        if world.frame % self.interval:
+            return [], lineage
+        for census in list(self.census.values())[:1]:
+            if len(census.table):
+                self.generation = max(self.generation, int(census.table[Heritage].generation.mean()))
+        metrics = self.metrics()
+        if self.progress:
+            seconds, means = self.frames * world.step, metrics[0] if metrics else {}
+            self.progress = ramps.advanced(self.scene, self.progress, self.generation, seconds, means)
+            ramps.ease(world, self.progress)
+        return metrics, lineage
+
+    def metrics(self, *, close: bool = True) -> list[Row]:
+        when = dict(frames=self.frames, time=self.frames * self.world.step, phase=self.name, generation=self.generation)
+        when |= {"agent_steps": self.world.counts["agent_steps"], **ramps.values(self.scene, self.progress)}
+        return [when | census.row(close=close) for census in self.census.values()]
+
+    def unfinished(self) -> tuple[list[Row], list[Row]]:
+        """The rows that close the logs: the interval so far, and the living."""
+        frame = self.world.frame
+        living = [row for each in self.census.values() for row in each.lineage(each.table.columns.rows(), frame)]
+        return self.metrics(close=False) if frame % self.interval else [], living
+
+    def save(self, snapshot: Snapshot) -> None:
+        census = {kind: each.facts for kind, each in self.census.items()}
+        snapshot.facts["realtime"] = dict(
+            offset=self.offset, generation=self.generation, progress=self.progress, census=census
+        )
+        snapshot.genomes |= {f"last/{kind}": each.last for kind, each in self.census.items()}
+        save_world(self.world, snapshot)
+
+    def restore(self, snapshot: Snapshot, played: Scene) -> None:
+        facts = snapshot.facts["realtime"]
+        self.offset, self.generation = facts["offset"], facts["generation"]
+        self._begin({name: facts["progress"].get(name, 0.0) for name in ramps.ramps(self.scene)})
+        restore_world(self.world, snapshot, played)
+        for kind, census in self.census.items():
+            census.facts, census.last = facts["census"][kind], snapshot.genomes[f"last/{kind}"]
+
+    def _begin(self, progress: ramps.Progress) -> None:
+        self.progress = progress
+        ramps.ease(self.world, progress)
+        self.census = {kind: Census(self.world, kind, self.offset) for kind in self.scene.creatures}
+
+
+def add(world: World, kind: str, x: float, y: float) -> None:
+    """Puts one entity into the first arena. A creature is a copy of the oldest of its kind, if there is one."""
+    table, rng = world.tables[kind], world.rng("commands")
+    new = table.draft(1, rng)
+    new["pose.position"][:, :2] = confined(np.array([[x, y]]), world.scene.world)
+    new["pose.heading"] = rng.uniform(-np.pi, np.pi, 1)
+    copied = table.creature and len(table)
+    world.queue.spawn(table, new, [table.genomes[table[Heritage].genome[0]]] if copied else None)
+    world.settle()

@@ -1,0 +1,165 @@
+"""A run: a scene played through its phases, into a folder."""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from typing import Any, Self
+
+from components.errors import BadInput
+from components.world import SYNC_FRAMES
+from engine import interruption
+from engine.content import Content
+from engine.episodes import Mapper, Outcome
+from engine.runs.generations import Generations
+from engine.runs.keeper import Keeper, milestone
+from engine.runs.logs import Row
+from engine.runs.realtime import Command, Realtime
+from engine.runs.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Where to stop. Any of the first three replaces the scene's own end."""
+
+    frames: int | None = None  # from the start of the run
+    generations: int | None = None  # from the start of the run; it also puts off the hand-over
+    minutes: float | None = None  # of wall-clock time in this process
+    endless: bool = False  # Go past the scene's end, as a window does.
+    handover: bool = False  # Stop where the real-time phase would begin.
+
+    @property
+    def natural(self) -> bool:
+        return self.frames is None and self.generations is None and self.minutes is None and not self.endless
+
+
+class Run:
+    """Made by `start` or `resume`, and closed by `with`. Between two calls of `advance` it can be read freely."""
+
+    def __init__(self, content: Content, seed: int, phase: Generations | Realtime, keeper: Keeper, device: str) -> None:
+        self.content, self.seed, self.phase, self.keeper, self.device = content, seed, phase, keeper, device
+        self.folder, self.logs = keeper.folder, keeper.logs
+        self.mapper: Mapper = map  # An executor's `map` spreads each generation's batches over workers.
+        self.recent: deque[Row] = deque(maxlen=2000)  # The latest rows of metrics.
+        self.notices: list[str] = []  # What the user should be told, once each.
+        self._glimpse: tuple[int, Outcome] | None = None  # The part of a generation that `--frames` stopped in.
+        self._mark()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        with ExitStack() as closing:
+            closing.callback(self.folder.unlock)
+            for log in self.logs:
+                closing.callback(log.close)
+            if isinstance(self.phase, Realtime):
+                self.phase.world.close()
+
+    @property
+    def frames(self) -> int:
+        return self.phase.frames + (self._glimpse[0] if self._glimpse else 0)
+
+    def play(self, limits: Limits, watcher: Callable[["Run"], None] = lambda run: None) -> dict[str, Any]:
+        """Advances until there is a reason to stop, then saves, and returns the summary."""
+        with interruption.deferred():
+            while not (reason := self.stop_reason(limits)):
+                with suppress(interruption.Interrupted):
+                    self.advance(limits)
+                watcher(self)
+            return self.finish(reason)
+
+    def stop_reason(self, limits: Limits) -> str | None:
+        phase = self.phase
+        if isinstance(phase, Realtime) and phase.extinction():
+            return "extinct"
+        if limits.frames is not None and self.frames >= limits.frames:
+            return "frames"
+        if limits.generations is not None and phase.generation >= limits.generations:
+            return "generations"
+        if interruption.asked.is_set():
+            return "interrupted"
+        if limits.minutes is not None and self.keeper.elapsed >= 60 * limits.minutes:
+            return "minutes"
+        if self._hands_over(limits):
+            return "handover" if limits.handover else None
+        return "end" if limits.natural and phase.over else None
+
+    def advance(self, limits: Limits = Limits()) -> None:
+        """Plays one generation, or one frame of real time, or makes the hand-over between them."""
+        phase, self._glimpse = self.phase, None
+        if isinstance(phase, Realtime):
+            before = phase.generation
+            self._log(*phase.advance())
+            if milestone(phase.generation) > before:
+                self.keeper.snapshot(phase.scene, phase.brains(), milestone(phase.generation))
+            if phase.world.frame % SYNC_FRAMES == 0:
+                self._mark()
+        elif self._hands_over(limits):
+            self.phase = Realtime(self.content.scene("realtime"), self.seed, self.device)
+            self.phase.succeed(phase)
+            self._mark()
+        elif limits.frames is not None and (left := limits.frames - phase.frames) < phase.length:
+            self._glimpse = left, phase.glimpse(left, self.mapper)
+        else:
+            self._log(*phase.advance(self.mapper))
+            if milestone(played := phase.generation - 1) == played:
+                self.keeper.snapshot(phase.scene, phase.brains(), played)
+            self._mark()
+
+    def add(self, kind: str, x: float, y: float) -> None:
+        """Adds an entity before the next frame of real time. The command is logged, so a resumed run repeats it."""
+        if not isinstance(self.phase, Realtime) or kind not in self.phase.scene.kinds:
+            raise BadInput(f"cannot add `{kind}`: it must be one of the scene's kinds, in the real-time phase")
+        command = Command(self.frames, kind, round(x, 2), round(y, 2))
+        self.phase.commands = sorted([*self.phase.commands, command], key=lambda each: each.frame)
+        self.logs.commands.add([command._asdict()])
+        self.logs.commands.flush()
+
+    def snapshot(self) -> Snapshot:
+        snapshot = Snapshot({"seed": self.seed, "phase": self.phase.name})
+        self.phase.save(snapshot)
+        if self._glimpse:
+            snapshot.facts["glimpse"] = [self._glimpse[0], self._glimpse[1].digest]
+        return snapshot
+
+    def status(self) -> dict[str, Any]:
+        """The summary, but for what is slow to work out."""
+        phase = self.phase
+        status = dict(seed=self.seed, frames=self.frames, generation=phase.generation, phase=phase.name) | phase.counts
+        status["agent_steps"] = phase.counts["agent_steps"] + (self._glimpse[1].agent_steps if self._glimpse else 0)
+        return status
+
+    def finish(self, reason: str) -> dict[str, Any]:
+        """Closes the logs' last rows, and saves."""
+        summary = self.status() | {"state_hash": self.snapshot().digest(), "stop_reason": reason}
+        if isinstance(self.phase, Realtime):
+            self._log(*self.phase.unfinished())
+            summary["extinction"] = self.phase.extinction()
+        return self.keeper.save(self.phase.scene, self.phase.brains(), summary)
+
+    def _hands_over(self, limits: Limits) -> bool:
+        phase = self.phase
+        follows = isinstance(phase, Generations) and any(each.realtime for each in phase.scene.evolution.values())
+        return follows and phase.over and limits.generations is None
+
+    def _log(self, metrics: list[Row], lineage: Iterable[Row]) -> None:
+        self.logs.lineage.add(lineage)
+        if metrics:
+            rows = [row | {"wall_seconds": round(self.keeper.spent, 2)} for row in metrics]
+            self.logs.metrics.add(rows)
+            self.logs.metrics.flush()
+            self.recent.extend(rows)
+            self._notice_caps()
+
+    def _notice_caps(self) -> None:
+        for kind in self.phase.scene.creatures if isinstance(self.phase, Realtime) else ():
+            notice = f"{kind} reached its cap and stops breeding there; evolution.{kind}.realtime.cap raises it"
+            if self.phase.world.counts[f"capped.{kind}"] and notice not in self.notices:  # type: ignore[union-attr]
+                self.notices.append(notice)
+
+    def _mark(self) -> None:
+        """Notes a state that a resumed run can start from, and saves it if that is due."""
+        self.keeper.hold(self.frames, self.snapshot())
+        if self.keeper.due:
+            self.keeper.save(self.phase.scene, self.phase.brains(), self.status() | {"stop_reason": None})

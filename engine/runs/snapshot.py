@@ -1,0 +1,79 @@
+"""The whole state of a run at one moment, as plain data."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from components.columns import Rows
+from components.component import Array
+from components.heritage import Genome, Heritage
+from components.scene import Scene
+from components.table import Table
+from components.world import World
+
+LOCAL = ("entity", "heritage.genome")  # Columns that point into this process, and are made anew on restoring.
+
+
+@dataclass
+class Snapshot:
+    """Genomes never change, so a snapshot shares them with the run and costs little to take."""
+
+    facts: dict[str, Any] = field(default_factory=dict)  # JSON
+    arrays: dict[str, Array] = field(default_factory=dict)
+    genomes: dict[str, list[Genome]] = field(default_factory=dict)
+
+    def put(self, prefix: str, arrays: Rows) -> None:
+        self.arrays |= {f"{prefix}/{name}": values for name, values in arrays.items() if name not in LOCAL}
+
+    def under(self, prefix: str) -> Rows:
+        return {
+            name[len(prefix) + 1 :]: values for name, values in self.arrays.items() if name.startswith(f"{prefix}/")
+        }
+
+    def digest(self) -> str:
+        """The `state_hash`."""
+        digest = hashlib.sha256(json.dumps(self.facts, sort_keys=True).encode())
+        groups = [self.arrays, *(genome for _, genomes in sorted(self.genomes.items()) for genome in genomes)]
+        for arrays in groups:
+            for name, values in sorted(arrays.items()):
+                digest.update(f"{name} {values.dtype} {values.shape}".encode())
+                digest.update(np.ascontiguousarray(values).reshape(-1).view(np.uint8).data)
+        return digest.hexdigest()
+
+
+def save_world(world: World, snapshot: Snapshot) -> None:
+    streams = {name: rng.bit_generator.state for name, rng in world.streams.items()}
+    snapshot.facts["world"] = dict(frame=world.frame, next_id=world.next_id, counts=dict(world.counts), streams=streams)
+    for name, table in world.tables.items():
+        snapshot.put(f"living/{name}", table.columns.rows())
+        snapshot.put(f"waiting/{name}", table.waiting.rows())
+        if table.creature:
+            snapshot.genomes[f"living/{name}"] = [table.genomes[slot] for slot in table[Heritage].genome.tolist()]
+
+
+def restore_world(world: World, snapshot: Snapshot, played: Scene) -> None:
+    """Fills an empty world. `played` is the scene that was saved, which in a fork differs from the world's."""
+    facts = snapshot.facts["world"]
+    world.frame, world.next_id = facts["frame"], facts["next_id"]
+    world.counts.update(facts["counts"])
+    for name, state in facts["streams"].items():
+        world.rng(name).bit_generator.state = state
+    world.enter()
+    for name, table in world.tables.items():
+        living, waiting = (
+            _refitted(world, table, snapshot.under(f"{p}/{name}"), played) for p in ("living", "waiting")
+        )
+        world.admit(table, living, snapshot.genomes.get(f"living/{name}"))
+        table.waiting.append(waiting)
+
+
+def _refitted(world: World, table: Table, saved: Rows, played: Scene) -> Rows:
+    """Saved rows, but for the columns that are new or whose setting has changed: those are drawn afresh."""
+    before = played.kinds[table.name].columns()
+    changed = {name for name, value in table.kind.columns().items() if before.get(name) != value}
+    rows = table.draft(len(saved["id"]), np.random.default_rng([*world.seed, world.frame]))
+    fitting = (name for name in rows if name in saved and saved[name].shape == rows[name].shape)
+    return rows | {name: saved[name] for name in fitting if name not in changed}
