@@ -1,6 +1,10 @@
 """An offscreen OpenGL buffer that draws point sprites and reads them back."""
 
+import ctypes
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
 from importlib.resources import files
 
 import numpy as np
@@ -24,12 +28,15 @@ class Canvas:
         pipes = p3d.GraphicsPipeSelection.get_global_ptr()
         if sys.platform == "darwin":
             p3d.load_prc_file_data("sight", "gl-version 3 2")
+        if sys.platform == "linux":
+            _keep_freed_memory()
         pipe = pipes.make_module_pipe("p3headlessgl" if sys.platform == "linux" else "pandagl")
         if not (pipe and pipe.is_valid()):
             raise NoOpenGL("no OpenGL driver was found")
         self._engine = p3d.GraphicsEngine()
-        host = self._open(pipe, 0)
-        self._buffer = self._open(pipe, p3d.GraphicsPipe.BF_resizeable, host.get_gsg(), host)
+        with _thread_to_itself():
+            host = self._open(pipe, 0)
+            self._buffer = self._open(pipe, p3d.GraphicsPipe.BF_resizeable, host.get_gsg(), host)
         host.set_active(False)
         self.tallest = min(host.get_gsg().get_max_texture_dimension(), 16384)
         self.driver = host.get_gsg().get_driver_renderer()
@@ -52,9 +59,13 @@ class Canvas:
             self._size[0] = WIDTH, height + height // 16
             self._buffer.set_size(WIDTH, height + height // 16)
         geom = self._points.modify_geom(0)
-        geom.modify_vertex_data().modify_array_handle(0).copy_data_from(sprites)
+        vertices = geom.modify_vertex_data()
+        if not len(sprites) < vertices.get_num_rows() <= len(sprites) + len(sprites) // 2 + 1024:
+            vertices.unclean_set_num_rows(len(sprites) + len(sprites) // 8 + 256)  # Seldom: fresh memory is slow.
+        np.frombuffer(memoryview(vertices.modify_array(0)), np.float32)[: sprites.size] = sprites.ravel()
         geom.modify_primitive(0).set_nonindexed_vertices(0, len(sprites))
-        self._engine.render_frame()
+        with _thread_to_itself():
+            self._engine.render_frame()
         return np.frombuffer(self._picture.get_ram_image(), np.uint32).reshape(-1, WIDTH)
 
     def _open(self, pipe: p3d.GraphicsPipe, flags: int, *host: object) -> p3d.GraphicsOutput:
@@ -66,6 +77,38 @@ class Canvas:
         if not buffer:
             raise NoOpenGL("the OpenGL driver gave no offscreen buffer")
         return buffer
+
+
+@contextmanager
+def _thread_to_itself() -> Iterator[None]:
+    """On Linux a window draws through GLX and the atlas through EGL, and neither can take the thread from the other.
+
+    Panda3D makes a context current whenever it needs one, but never lets go of it.
+    """
+    if sys.platform != "linux":
+        yield
+        return
+    glx, egl = _window_systems()
+    if display := glx.glXGetCurrentDisplay():
+        glx.glXMakeCurrent(ctypes.c_void_p(display), None, None)
+    try:
+        yield
+    finally:
+        egl.eglReleaseThread()
+
+
+@cache
+def _window_systems() -> tuple[ctypes.CDLL, ctypes.CDLL]:
+    glx = ctypes.CDLL("libGL.so.1")
+    glx.glXGetCurrentDisplay.restype = ctypes.c_void_p
+    return glx, ctypes.CDLL("libEGL.so.1")
+
+
+def _keep_freed_memory() -> None:
+    """Mesa frees megabytes after each draw. If glibc hands them back, faulting them in again doubles the next one."""
+    trim_threshold, mmap_threshold = -1, -3
+    ctypes.CDLL(None).mallopt(trim_threshold, 256 << 20)
+    ctypes.CDLL(None).mallopt(mmap_threshold, 32 << 20)
 
 
 def _points() -> p3d.GeomNode:

@@ -11,9 +11,8 @@ f32 = np.float32
 
 # Capsules wait in a small block, a run of BLOCK values for each field. Fixed offsets let the compiler use SIMD.
 BLOCK = 128
-AX, AY, AZ, BX, BY, BZ, RADIUS, PAINT, STEP, DROP, TOP, WIDEN, WIDENED, LEFT, RIGHT, UPPER, LOWER, END = range(
-    0, 18 * BLOCK, BLOCK
-)
+AX, AY, AZ, BX, BY, BZ, RADIUS, PAINT, STEP, DROP, TOP, EDGE, WIDEN = range(0, 13 * BLOCK, BLOCK)
+WIDENED, LENGTH, UPPER, LOWER, LEFT, LEFT_AGAIN, RIGHT, RIGHT_AGAIN, END = range(13 * BLOCK, 22 * BLOCK, BLOCK)
 SLACK = 1e-4  # Radians; more than the error of `_atan2`.
 LIFT = 1e-3  # Metres. Shadows lie this far above the ground, and small flat things between them and large ones.
 
@@ -101,7 +100,7 @@ def cull(
                     block[AZ + n], block[BZ + n], block[RADIUS + n] = az * unit, bz * unit, radius
                     block[PAINT + n] = SHADOW if shadow else capsule.color if optics.color else -tag
                     block[STEP + n], block[DROP + n], block[TOP + n] = step, lenses[i, 1], lenses[i, 2]
-                    block[WIDEN + n], viewers[n] = widen * (radius > 0), i
+                    block[EDGE + n], block[WIDEN + n], viewers[n] = edge_cos, widen * (radius > 0), i
                     waiting += 1
                     if waiting == BLOCK:
                         count, waiting = _flush(block, viewers, waiting, optics, patches, count), 0
@@ -125,12 +124,13 @@ def _atan2(y: float, x: float) -> float:
 def _half_angle(radius: float, distance: float) -> float:
     """At least the angle from a sphere's centre to its rim."""
     sine = min(radius / max(distance, f32(1e-20)), f32(1))
-    return sine * (f32(1) + f32(0.571) * sine * sine) + f32(SLACK)
+    q = sine * sine
+    return sine * (f32(1) + q * (f32(1 / 6) + q * f32(np.pi / 2 - 7 / 6))) + f32(SLACK)
 
 
 @njit(cache=True, fastmath=True, error_model="numpy")
 def _bound(block: Array, columns: float, rows: float) -> None:
-    """Widens the block's capsules, and finds their boxes. Columns run on past both edges of the eye."""
+    """Widens the block's capsules, and finds their boxes."""
     zero, one = f32(0), f32(1)
     for n in range(BLOCK):
         ax, ay, az = block[AX + n], block[AY + n], block[AZ + n]
@@ -142,17 +142,23 @@ def _bound(block: Array, columns: float, rows: float) -> None:
         level = max(max(low, -high), zero)
         far, closest = max(to_a, to_b), np.sqrt(near * near + level * level)
         radius = max(abs(block[RADIUS + n]), block[WIDEN + n] * closest)
-        block[WIDENED + n] = radius
+        block[WIDENED + n], block[LENGTH + n] = radius, np.sqrt(ux * ux + uy * uy + (bz - az) * (bz - az))
 
         first, half_a, half_b = _atan2(ax, ay), _half_angle(radius, to_a), _half_angle(radius, to_b)
         second = first + _atan2(bx * ay - by * ax, ax * bx + ay * by)
         left, right = min(first - half_a, second - half_b), max(first + half_a, second + half_b)
         around, per_column, middle = near <= radius, one / block[STEP + n], (columns - one) * f32(0.5)
-        block[LEFT + n] = (f32(-np.pi) if around else left) * per_column + middle
-        block[RIGHT + n] = (f32(np.pi) if around else right) * per_column + middle
+        left, right = f32(-np.pi) if around else left, f32(np.pi) if around else right
+        turn = f32(2 * np.pi) if left + right < 0 else f32(-2 * np.pi)  # What lies across the rear shows at both edges.
+        block[LEFT + n] = max(np.ceil(left * per_column + middle), zero)
+        block[RIGHT + n] = min(np.floor(right * per_column + middle) + one, columns)
+        block[LEFT_AGAIN + n] = max(np.ceil((left + turn) * per_column + middle), zero)
+        block[RIGHT_AGAIN + n] = min(np.floor((right + turn) * per_column + middle) + one, columns)
 
         spread, half = (radius if flat else zero), _half_angle(zero if flat else radius, closest)
         inner, outer = max(near - spread, zero), far + spread
+        if flat & (block[EDGE + n] > f32(0.1)):  # What reaches far only behind the eye, as its owner's shadow does.
+            outer = max(min(outer, (max(ay, by) + radius) / block[EDGE + n]), zero)
         top = _atan2(high, inner if high > 0 else outer) + half
         bottom = _atan2(low, inner if low < 0 else outer) - half
         per_row, inside = one / max(block[DROP + n], f32(1e-9)), (closest <= radius) & (not flat)
@@ -164,28 +170,21 @@ def _bound(block: Array, columns: float, rows: float) -> None:
 @njit(cache=True, fastmath=True, error_model="numpy")
 def _flush(block: Array, viewers: Array, waiting: int, optics: Optics, patches: Array, count: int) -> int:
     """Makes patches of the waiting capsules whose boxes hold a pixel's centre, and returns the new count."""
-    columns = f32(optics.columns)
-    _bound(block, columns, f32(optics.rows))
-    for n in range(waiting):
-        if block[UPPER + n] >= block[LOWER + n]:
-            continue
-        turn = f32(2 * np.pi) / block[STEP + n]
-        # A capsule that lies across the rear can show at both edges.
-        behind = turn if block[RIGHT + n] - turn > 0 else -turn
-        for shift in (f32(0), behind):
-            left = max(np.ceil(block[LEFT + n] - shift), f32(0))
-            right = min(np.floor(block[RIGHT + n] - shift) + f32(1), columns)
-            if left >= right:
-                continue
-            if count < len(patches):
-                patch, radius = patches[count], block[RADIUS + n]
-                ux, uy, uz = block[BX + n] - block[AX + n], block[BY + n] - block[AY + n], block[BZ + n] - block[AZ + n]
-                patch.length = np.sqrt(ux * ux + uy * uy + uz * uz)
-                scale = f32(1) / max(patch.length, f32(1e-20))
-                patch.start[0], patch.start[1], patch.start[2] = block[AX + n], block[AY + n], block[AZ + n]
-                patch.axis[0], patch.axis[1], patch.axis[2] = ux * scale, uy * scale, uz * scale
-                patch.radius, patch.solid = radius if radius < 0 else block[WIDENED + n], radius / block[WIDENED + n]
-                patch.paint, patch.viewer = block[PAINT + n], viewers[n]
-                patch.box[0], patch.box[1], patch.box[2], patch.box[3] = left, right, block[UPPER + n], block[LOWER + n]
-            count += 1
-    return count
+    _bound(block, f32(optics.columns), f32(optics.rows))
+    kept, boxes = np.empty(2 * BLOCK + 1, np.int32), 0
+    for n in range(waiting):  # Free of branches, which could not be predicted.
+        for box in (n, n + BLOCK):
+            kept[boxes] = box
+            boxes += (block[UPPER + n] < block[LOWER + n]) & (block[LEFT + box] < block[RIGHT + box])
+    for k in range(min(boxes, len(patches) - count)):
+        box = kept[k] & (2 * BLOCK - 1)
+        n, patch = box & (BLOCK - 1), patches[count + k]
+        radius, scale = block[RADIUS + n], f32(1) / max(block[LENGTH + n], f32(1e-20))
+        for axis in range(3):
+            patch.start[axis] = block[AX + axis * BLOCK + n]
+            patch.axis[axis] = (block[BX + axis * BLOCK + n] - patch.start[axis]) * scale
+        patch.radius, patch.solid = radius if radius < 0 else block[WIDENED + n], radius / block[WIDENED + n]
+        patch.length, patch.paint, patch.viewer = block[LENGTH + n], block[PAINT + n], viewers[n]
+        patch.box[0], patch.box[1] = block[LEFT + box], block[RIGHT + box]
+        patch.box[2], patch.box[3] = block[UPPER + n], block[LOWER + n]
+    return count + boxes

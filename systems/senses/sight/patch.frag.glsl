@@ -8,11 +8,22 @@ flat in vec4 angles;         // the first pixel's bearing and elevation; the cha
 
 out vec4 pixel;
 
+// The sine and cosine of up to a right angle. The built-in ones cost a software rasteriser far more.
+vec2 turn(float angle) {
+    float q = angle * angle;
+    vec2 sum = vec2(-1.0 / 39916800.0, -1.0 / 3628800.0 + q / 479001600.0);
+    sum = sum * q + vec2(1.0 / 362880.0, 1.0 / 40320.0);
+    sum = sum * q - vec2(1.0 / 5040.0, 1.0 / 720.0);
+    sum = sum * q + vec2(1.0 / 120.0, 1.0 / 24.0);
+    sum = sum * q - vec2(1.0 / 6.0, 1.0 / 2.0);
+    return (sum * q + 1.0) * vec2(angle, 1.0);
+}
+
 void main() {
     // Whole pixels from the square's corner, so that the picture does not depend on where its tile lies.
     vec2 angle = angles.xy + round(gl_FragCoord.xy - square.xy) * angles.zw;
-    vec2 sines = sin(angle), cosines = cos(angle);
-    vec3 ray = vec3(sines.x * cosines.y, cosines.x * cosines.y, sines.y);
+    vec2 halved = turn(0.5 * angle.x), up = turn(angle.y);
+    vec3 ray = vec3(2.0 * halved.x * halved.y * up.y, (1.0 - 2.0 * halved.x * halved.x) * up.y, up.x);
     vec3 start = capsule_start.xyz, axis = capsule_axis.xyz, normal = cross(ray, axis);
     float radius = capsule_start.w, squared = radius * radius;
     bool level = radius < 0.0;

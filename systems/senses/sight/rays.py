@@ -22,20 +22,27 @@ def _hit(patch: Any, x: float, y: float, z: float) -> tuple[float, float]:
     ax, ay, az = patch.start[0], patch.start[1], patch.start[2]
     ux, uy, uz = patch.axis[0], patch.axis[1], patch.axis[2]
     flat, squared = patch.radius < 0, patch.radius * patch.radius
-    cosine, behind = x * ux + y * uy + z * uz, ax * ux + ay * uy + az * uz
-    nx, ny, nz = y * uz - z * uy, z * ux - x * uz, x * uy - y * ux
-    sine_squared, gap = nx * nx + ny * ny + nz * nz + f32(1e-12), ax * nx + ay * ny + az * nz
-    # Where the ray enters the endless cylinder, or the ground, picks the one sphere along the axis that it can hit.
-    entry = ax * x + ay * y + az * z - behind * cosine - np.sqrt(max(squared * sine_squared - gap * gap, f32(0)))
-    entry = az / min(z, f32(-1e-9)) if flat else entry / sine_squared
-    along = min(max(entry * cosine - behind, f32(0)), patch.length)
-    cx, cy, cz = ax + ux * along, ay + uy * along, az + uz * along
+    cx, cy, cz, entry = ax, ay, az, az / min(z, f32(-1e-9)) if flat else f32(0)
+    if patch.length:
+        # Where the ray enters the endless cylinder, or the ground, picks the one sphere on the axis that it can hit.
+        cosine, behind = x * ux + y * uy + z * uz, ax * ux + ay * uy + az * uz
+        if not flat:
+            nx, ny, nz = y * uz - z * uy, z * ux - x * uz, x * uy - y * ux
+            sine_squared, gap = nx * nx + ny * ny + nz * nz + f32(1e-12), ax * nx + ay * ny + az * nz
+            entry = (
+                ax * x + ay * y + az * z - behind * cosine - np.sqrt(max(squared * sine_squared - gap * gap, f32(0)))
+            )
+            entry /= sine_squared
+        along = min(max(entry * cosine - behind, f32(0)), patch.length)
+        cx, cy, cz = ax + ux * along, ay + uy * along, az + uz * along
     depth = entry if flat else cx * x + cy * y + cz * z
     mx, my, mz = x * depth - cx, y * depth - cy, z * depth - cz
     inside = squared - (mx * mx + my * my + mz * mz)
-    chord = f32(0) if flat else np.sqrt(max(inside, f32(0)))
+    if inside < 0 or depth <= 0:
+        return f32(1), f32(0)
+    chord = f32(0) if flat else np.sqrt(inside)
     light = f32(1) if flat else f32(0.75) + f32(0.25) * (mz - z * chord) / patch.radius
-    return max(depth - chord * patch.solid, f32(0)) if (inside >= 0) & (depth > 0) else f32(1), light
+    return max(depth - chord * patch.solid, f32(0)), light
 
 
 @njit(cache=True, fastmath=True, error_model="numpy")
