@@ -1,7 +1,7 @@
 """Brains, as content describes them. A brain's inputs and outputs are the channels of its kind's other components."""
 
 import difflib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from itertools import pairwise
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
@@ -13,6 +13,7 @@ from components.component import Component, Name, Settings, State, setting
 
 if TYPE_CHECKING:
     from components.kind import Kind
+    from components.scene import Scene
 
 MOST_NEURONS = 2_000_000  # in a perceptron
 MOST_LINKED = 2048  # hidden neurons in a brain where any may link to any other
@@ -101,6 +102,10 @@ class Brain(Component):
                 f"this brain has {self.weight_count():,} weights, and the limit is {MOST_WEIGHTS:,}; "
                 "lower `hidden`, give a perceptron a `fan_in`, or use smaller eyes"
             )
+
+    def problems(self, kind: "Kind", scene: "Scene") -> Iterator[tuple[str, str]]:
+        if not self._inputs and not isinstance(self, Wired):
+            yield "", "a brain needs something to sense with, such as `eyes`; to cut a sense off, use `silence`"
 
     def neurons(self) -> int:
         """The most neurons that one can have, inputs aside."""

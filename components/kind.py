@@ -7,7 +7,7 @@ from functools import cache, reduce
 from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import Discriminator, Field, GetCoreSchemaHandler, Tag, create_model
-from pydantic_core import CoreSchema, core_schema
+from pydantic_core import CoreSchema, PydanticCustomError, core_schema
 
 import components
 from components.component import Component, Name, Settings
@@ -15,6 +15,7 @@ from components.pose import Size
 from components.values import Gene
 
 C = TypeVar("C", bound=Component)
+MOST_SENSES = 1_000_000
 
 
 @cache
@@ -56,6 +57,10 @@ def _model(declarations: tuple[tuple[str, tuple[type[Component], ...]], ...]) ->
         table = one_of(list(variants))
         fields[key] = (dict[Name, table] if variants[0].named else table, Field(None))  # type: ignore[valid-type]
     return create_model("Kind", __base__=Settings, __doc__="A fixed set of components.", **fields)
+
+
+def _misfit(path: str, reason: str) -> PydanticCustomError:
+    return PydanticCustomError("misfit", "{path}: {reason}", {"path": path, "reason": reason})
 
 
 class Kind(dict[str, Component]):
@@ -103,8 +108,15 @@ class Kind(dict[str, Component]):
             elif table is not None:
                 found[key] = table
         kind = cls(sorted(found.items()))
-        for component in kind.values():
-            component.fit(kind)
+        senses = 0
+        for path, component in kind.items():
+            if (senses := senses + len(component.senses())) > MOST_SENSES:
+                raise _misfit(path, f"a kind can sense at most {MOST_SENSES:,} channels; use fewer or smaller senses")
+        for path, component in kind.items():
+            try:
+                component.fit(kind)
+            except ValueError as error:
+                raise _misfit(path, str(error)) from None
         return kind
 
     def _nested(self) -> dict[str, Any]:

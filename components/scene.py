@@ -10,7 +10,7 @@ from components.evolution import Evolution
 from components.kind import Kind
 from components.measure import Measure
 from components.spawn import Spawn
-from components.values import MeasureName
+from components.values import MeasureName, extremes
 
 Side = Annotated[float, Field(gt=0, le=1e7)]
 
@@ -56,3 +56,9 @@ class Scene(Settings):
         """The kinds that carry a genome and are measured; those that evolve come first."""
         minded = [name for name, kind in self.kinds.items() if "brain" in kind or kind.genes()]
         return list(dict.fromkeys([*self.evolution, *minded]))
+
+    def span(self, kind: str, column: str) -> tuple[float, float]:
+        """The lowest and highest that a per-entity setting can be, with what the kind's spawners change."""
+        own = self.kinds[kind].columns()[column]
+        given = [spawn.changes.get(column, own) for spawn in self.spawn.values() if spawn.kind == kind] or [own]
+        return min(extremes(value)[0] for value in given), max(extremes(value)[1] for value in given)

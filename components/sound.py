@@ -1,10 +1,15 @@
 """Voices make waves, and ears hear them."""
 
-from typing import Literal
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
 from components.component import Array, Column, Component, KindName, State, column, setting
+
+if TYPE_CHECKING:
+    from components.kind import Kind
+    from components.scene import Scene
 
 
 class Wave(Component):
@@ -30,6 +35,10 @@ class Voice(Component):
     channel: Column = column(0.0, "Its frequency channel, counted from 0.", low=0, high=63)
 
     ready = State("The first frame in which it can sound again.", dtype=np.int64)
+
+    def problems(self, kind: "Kind", scene: "Scene") -> Iterator[tuple[str, str]]:
+        if self.wave not in scene.kinds or not scene.kinds[self.wave].find(Wave):
+            yield "wave", f"a voice needs a kind for its waves; add `wave = {{}}` under [kinds.{self.wave}]"
 
 
 class Pulse(Voice):

@@ -7,6 +7,8 @@ from pydantic import Field, model_validator
 from components.component import KindName, Name, Settings, setting
 from components.values import Value
 
+PIECE = 4.0  # Metres: a line is laid in pieces no longer than this, so that neighbour queries stay short.
+
 Metres = Annotated[float, Field(ge=-1e7, le=1e7)]
 Point = tuple[Metres, Metres]
 Extent = Annotated[float, Field(ge=0, le=1e7)]
@@ -42,7 +44,7 @@ class Spawn(Settings):
     inside: Name | None = setting(None, "Within the radius of a random entity of this other spawner.")
     line: list[Point] | None = setting(None, "Lay entities end to end along these points: a wall.", min_length=2)
     heading: float | None = setting(None, "Degrees, anticlockwise from +y. Default: random.")
-    drift: Extent | None = setting(None, "Keep the places across generations, but shift them by this σ in each.")
+    drift: Extent | None = setting(None, "Keep the places across generations, but shift them by this deviation in each.")
     drift_every: float = setting(120.0, "Seconds between shifts in real time.", gt=0, le=1e9)
     clump: Clump | None = setting(None, "Appear in clumps.")
     radius: Value | None = setting(None, "Short for `set` with `size.radius`.")

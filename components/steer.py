@@ -1,8 +1,15 @@
 """Steering rules: behaviour written by hand, for prey and for the baselines that evolved brains are held against."""
 
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from components.component import Column, Component, KindName, Settings, State, column, setting
+
+if TYPE_CHECKING:
+    from components.kind import Kind
+    from components.scene import Scene
 
 
 class Encircle(Settings):
@@ -56,3 +63,7 @@ class Steer(Component):
         "The ids of the sites that it remembers.", lambda s: (s.revisit.places if s.revisit else 0,), np.int64, -1
     )
     shunned = State("The places of its latest bad meals.", lambda s: (s.shun.places if s.shun else 0, 2), start=1e12)
+
+    def problems(self, kind: "Kind", scene: "Scene") -> Iterator[tuple[str, str]]:
+        if self.revisit and "crop" not in scene.kinds[self.revisit.sites]:
+            yield "revisit.sites", "this kind has no `crop`, so it has no seasons to remember"

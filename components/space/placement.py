@@ -6,11 +6,9 @@ from components.columns import Rows
 from components.component import Array
 from components.pose import Pose, Size
 from components.scene import Space
-from components.spawn import Spawn
+from components.spawn import PIECE, Spawn
 from components.table import Table
 from components.world import World
-
-PIECE = 4.0  # Metres: a line is laid in pieces no longer than this, so that neighbour queries stay short.
 
 
 def in_disc(count: int, radius: Array | float, rng: np.random.Generator) -> Array:

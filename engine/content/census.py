@@ -4,10 +4,8 @@ import math
 from itertools import pairwise
 
 from components.evolution import Generational
-from components.pose import Size
 from components.scene import Scene
-from components.spawn import Spawn
-from components.values import extremes
+from components.spawn import PIECE, Spawn
 from engine.content.shapes import Key
 
 
@@ -17,7 +15,7 @@ def most_in_arena(scene: Scene, kind: str) -> tuple[Key, int]:
     for name, spawn in scene.spawn.items():
         if spawn.kind == kind:
             key = "line" if spawn.line else "keep" if spawn.keep >= spawn.initial else "count"
-            spawned["spawn", name, key] = _spawned(scene, spawn)
+            spawned["spawn", name, key] = _spawned(spawn)
     counts: dict[Key, int] = {max(spawned, key=spawned.__getitem__, default=("kinds", kind)): sum(spawned.values())}
     phases = scene.evolution.get(kind)
     if phases and (generational := phases.generational):
@@ -42,10 +40,6 @@ def arenas_at_once(scene: Scene) -> int:
     return max(1, min(max(map(arenas_of, played)), scene.world.batch // creatures)) if played else 1
 
 
-def _spawned(scene: Scene, spawn: Spawn) -> int:
-    if spawn.line:
-        size = scene.kinds[spawn.kind].find(Size) or Size()
-        radius, _ = extremes(spawn.changes.get("size.radius", size.radius))
-        length, _ = extremes(spawn.changes.get("size.length", size.length))
-        return sum(math.ceil(math.dist(*ends) / (length or max(radius, 1e-3))) for ends in pairwise(spawn.line))
-    return max(spawn.initial, spawn.keep) * (spawn.clump.size[1] if spawn.clump else 1)
+def _spawned(spawn: Spawn) -> int:
+    pieces = sum(max(1, math.ceil(math.dist(*ends) / PIECE)) for ends in pairwise(spawn.line or ()))
+    return max(spawn.initial, spawn.keep) * (pieces or (spawn.clump.size[1] if spawn.clump else 1))

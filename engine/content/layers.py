@@ -86,18 +86,26 @@ def replaces(old: Tables, new: Tables, shape: Shape) -> bool:
     return bool(shape.variants) and "type" in new and shape.model(new) is not shape.model(old)
 
 
-def difference(old: Tables, new: Tables, said: list[Tables], shape: Shape) -> Tables:
-    """What turns `old` into `new`. What the case said stays too, since it must still win over other cases."""
+def difference(old: Tables, new: Tables, said: list[Any], others: list[Any], shape: Shape) -> Tables:
+    """The overlay that turns `old` into `new`.
+
+    What a case `said` stays even where it changes nothing, since it must still win over what `others` give.
+    """
     if shape.drawn or replaces(old, new, shape):
         return new
     if shape.variants and shape.model(old) is not shape.model(new):
         return {"type": next(iter(shape.variants))} | new
     changes: Tables = {}
     for name, value in new.items():
-        inner = [tables[name] for tables in said if name in tables]
-        if isinstance(value, dict) and isinstance(old.get(name), dict) and (inner or value != old[name]):
-            tables = [each for each in inner if isinstance(each, dict)]
-            changes[name] = difference(old[name], value, tables, shape.child(new, name))
-        elif inner or value != old.get(name):
-            changes[name] = value
-    return changes | {name: False for name in old if name not in new}
+        mine = _under(said, name)
+        if not mine and value == old.get(name):
+            continue
+        if isinstance(value, dict) and isinstance(old.get(name), dict):
+            value = difference(old[name], value, mine, _under(others, name), shape.child(new, name))
+        changes[name] = value
+    removed = [name for tables in said if isinstance(tables, dict) for name in tables if _under(others, name)]
+    return changes | {name: False for name in (*old, *removed) if name not in new}
+
+
+def _under(layers: list[Any], name: str) -> list[Any]:
+    return [tables[name] for tables in layers if isinstance(tables, dict) and name in tables]

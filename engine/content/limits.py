@@ -2,6 +2,10 @@
 
 from typing import NamedTuple
 
+from components.brain import MOST_NEURONS, MOST_WEIGHTS
+from components.eye import MOST_PIXELS
+from components.kind import MOST_SENSES
+
 
 class Limit(NamedTuple):
     """The most that is accepted of something."""
@@ -18,10 +22,14 @@ NESTING = Limit(24, "levels of tables and lists")
 EXTENDS_DEPTH = Limit(16, "levels of `extends`")
 FILES = Limit(64, "files in a scene")
 CASES = Limit(100, "cases in a scene")
-NAMES = Limit(256, "kinds, spawners or measures in a scene")
+NAMES = Limit(256, "named tables of one sort: kinds, spawners, measures, eyes")
 ENTITIES = Limit(5_000_000, "entities in an arena")
 POPULATION = Limit(1_000_000, "creatures of a kind in a population")
 ARENAS = Limit(1_000_000, "arenas in a generation")
+PIXELS = Limit(MOST_PIXELS, "pixels in an eye")
+SENSES = Limit(MOST_SENSES, "channels that a kind senses")
+NEURONS = Limit(MOST_NEURONS, "hidden neurons in a perceptron")
+WEIGHTS = Limit(MOST_WEIGHTS, "weights in a brain")
 ERRORS = Limit(50, "errors shown at once")
 
 ALL = [limit for limit in list(globals().values()) if isinstance(limit, Limit)]

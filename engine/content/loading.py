@@ -7,7 +7,7 @@ from components.errors import BadInput
 from components.scene import Scene
 from engine.content.arrangement import misarranged
 from engine.content.layers import Layer, Tables, cases_of, difference, flatten
-from engine.content.problems import Complaint, refusal, suggestion, trace
+from engine.content.problems import Complaint, dotted, refusal, suggestion, trace
 from engine.content.scaling import dump, headcount, scaled
 from engine.content.shapes import scene_shape
 from engine.content.sources import read_scene, read_set
@@ -49,16 +49,16 @@ class Content:
 
     def changed(self, *, sets: Sequence[str] = (), cases: Sequence[str] = (), agents: int | None = None) -> "Content":
         """The same files with further changes by the user."""
-        content = Content(self._files, [*self._changes, *cases, *map(read_set, sets)])
-        return content if agents is None else content._with_agents(agents)
+        return Content(self._files, [*self._changes, *cases, *map(read_set, sets)]).with_agents(agents)
 
     def toml(self) -> str:
         """One file that plays the same by itself, also after defaults change."""
-        return document(dump(self.unscaled()) | {"cases": self._overlays(lambda *case: dump(self.unscaled(*case)))})
+        tables, cases = self._rewritten(lambda *case: dump(self.unscaled(*case)))
+        return document(tables | {"cases": cases})
 
     def as_written(self) -> tuple[Tables, dict[str, Tables]]:
         """What the files and the user say, with no defaults: the scene's tables, and each case's overlay."""
-        return self._tables(), self._overlays(self._tables)
+        return self._rewritten(self._tables)
 
     def unscaled(self, *cases: str) -> Scene:
         """The scene before `world.scale` is applied."""
@@ -67,12 +67,16 @@ class Content:
     def _tables(self, *cases: str) -> Tables:
         return flatten(self._layers(cases, self._changes))
 
-    def _overlays(self, tables: Callable[..., Tables]) -> dict[str, Tables]:
-        """The cases, rewritten so that they give the same scenes when the user's changes are part of the file."""
-        base, said = tables(), {name: [layer.tables for layer in self._cases[name]] for name in self.cases}
-        return {name: difference(base, tables(name), said[name], scene_shape()) for name in self.cases}
+    def _rewritten(self, tables: Callable[..., Tables]) -> tuple[Tables, dict[str, Tables]]:
+        """The tables with the user's changes in them, and overlays that give the same cases from there."""
+        base, results = tables(), {name: tables(name) for name in self.cases}
+        said, others = {name: [layer.tables for layer in self._cases[name]] for name in results}, [*results.values()]
+        return base, {name: difference(base, results[name], said[name], others, scene_shape()) for name in results}
 
-    def _with_agents(self, agents: int) -> "Content":
+    def with_agents(self, agents: int | None) -> "Content":
+        """Scaled to so many of its first kind of creature; None leaves it as it is."""
+        if agents is None:
+            return self
         if agents < 1:
             raise BadInput(f"--agents {agents}: must be at least 1")
         scale = Layer(f"--agents {agents}", {"world": {"scale": min(agents, 10**18) / headcount(self.unscaled())}})
@@ -89,9 +93,12 @@ class Content:
         layers = self._layers(cases, [] if as_written else self._changes)
         layers += [Layer("overlay", overlay)] if overlay else []
         scene, problems = validate(flatten(layers))
+        for index, name in enumerate(scene.evaluate.cases if scene else ()):
+            if name not in self._cases:
+                problems.append((("evaluate", "cases", index), f"no such case; {suggestion(name, self._cases)}"))
         if scene and not problems and (scale := scene.world.scale) != 1:
             scene, faults = validate(scaled(scene, realtime="realtime" in cases))
-            problems = [(("world", "scale"), f"at {scale:g}, {'.'.join(map(str, key))}: {why}") for key, why in faults]
+            problems = [(("world", "scale"), f"scaled by {scale:g}, {dotted(key)}: {why}") for key, why in faults]
         if scene is None or problems:
             return None, [trace(problem, layers, ", ".join(cases)) for problem in problems]
         if overlay is None and not as_written:
@@ -101,14 +108,16 @@ class Content:
     def _check(self) -> Iterator[Complaint]:
         yield from self._unknown([change for change in self._changes if isinstance(change, str)])
         yield from (arrangement := list(misarranged(self._written)))
-        yield from self._build(())[1]
+        scene, complaints = self._build(())
+        yield from complaints
+        tried = scene.evaluate.cases if scene else []
         for name in () if arrangement else self._cases:
             scene, complaints = self._build((name,))
             if scene:
                 self.cases.append(name)
-            elif name in PHASES or not self._changes:
+            elif name in PHASES or name in tried or not self._changes:
                 yield from complaints
-            else:  # Only a case that is wrong without the user's changes too is an error.
+            else:  # A case that nothing plays by itself is an error only if it is wrong without those changes too.
                 faults = {complaint[:3] for complaint in self._build((name,), as_written=True)[1]}
                 yield from (complaint for complaint in complaints if complaint[:3] in faults)
 
@@ -123,5 +132,4 @@ def load(
     scene: str | Path, *, sets: Sequence[str] = (), cases: Sequence[str] = (), agents: int | None = None
 ) -> Content:
     """Reads a path or a shipped scene's name: its `extends`, then `cases`, then `sets`, scaled to `agents`."""
-    content = Content(read_scene(scene), [*cases, *map(read_set, sets)])
-    return content if agents is None else content._with_agents(agents)
+    return Content(read_scene(scene), [*cases, *map(read_set, sets)]).with_agents(agents)

@@ -36,10 +36,7 @@ def scaled(scene: Scene, *, realtime: bool) -> Tables:
         if generational := phases.get("generational"):
             group = generational["group"]
             grouped |= "size" in group and not realtime
-            unit = group.get("size", 1) if group["of"] == "strangers" and not realtime else 1
-            generational["population"] = max(2, unit * _number(generational["population"] / unit, factor))
-            if realtime and "size" in group and group["of"] == "strangers":
-                del group["size"]
+            generational["population"] = max(2, _number(generational["population"], factor))
         if "realtime" in phases:
             phases["realtime"]["cap"] = _number(phases["realtime"]["cap"], factor)
     if grouped:
@@ -65,7 +62,7 @@ def _scale_spawner(spawn: Tables, factor: float, *, creature: bool) -> None:
         spawn["rate"] *= factor
 
 
-def _number(count: float, factor: float) -> int:
+def _number(count: int, factor: float) -> int:
     """What there was some of never vanishes."""
     return max(round(count * factor), int(count > 0))
 

@@ -32,12 +32,11 @@ _EXPECTED = {
 
 def validate(tables: Tables) -> tuple[Scene | None, list[Problem]]:
     """The scene, or all its problems. Faulty values are set aside, so that the rest can still be cross-checked."""
-    for section in ("kinds", "spawn", "measures"):
-        if isinstance(tables.get(section), dict) and len(tables[section]) > limits.NAMES.most:
-            return None, [((section,), str(limits.NAMES))]
     found = {key: (value, shape) for key, value, shape in scene_shape().walk(tables)}
     problems: dict[Key, str] = {}
     for key, (value, shape) in found.items():
+        if isinstance(value, dict) and shape.entries and shape.entries.models and len(value) > limits.NAMES.most:
+            return None, [(key, str(limits.NAMES))]
         problems.update(_misread(key, value, shape))
         problems.update(_unknown_names(key, value, shape, tables))
         if len(problems) > limits.ERRORS.most:
@@ -121,6 +120,8 @@ def _explained(error: ErrorDetails, found: dict[Key, tuple[Any, Shape]]) -> Prob
             words = [word for word in allowed if isinstance(word, str)]
             meant = f"; {suggestion(given, words)}" if isinstance(given, str) and nearest(given, words) else ""
             return key, f"must be {' or '.join(map(shown, allowed))}{meant}" if allowed else error["msg"]
+        case "value_form" if key[:1] == ("spawn",) and key[-2] == "set" and "." not in str(key[-1]):
+            return key, 'write the whole name of the setting in quotes, as in { "edible.energy" = 2 }'
         case "value_form":
             forms = ["from", "to", *(model.__name__.lower() for model in shape.models)]
             typos = [name for name in value if nearest(name, forms)]
@@ -129,6 +130,8 @@ def _explained(error: ErrorDetails, found: dict[Key, tuple[Any, Shape]]) -> Prob
             return key, "a name may hold only letters, digits, _ and -"
         case "greater_than" | "greater_than_equal" | "less_than" | "less_than_equal" if shape.range:
             return key, f"must be {shape.range}"
+        case "misfit":
+            return (*key, *context["path"].split(".")), context["reason"]
         case "value_error":
             return key, str(context["error"])
     if kind.endswith(("_type", "_parsing", "_from_float")) and (expected := _EXPECTED.get(kind.partition("_")[0])):
