@@ -20,7 +20,8 @@ class NamesAKind:
     """Marks a string that must be the name of one of the scene's kinds."""
 
 
-Name = Annotated[str, Field(pattern=r"^\w[\w-]*$", max_length=64)]
+NAME = r"^\w[\w-]*$"
+Name = Annotated[str, Field(pattern=NAME, max_length=64)]
 KindName = Annotated[Name, NamesAKind]
 
 if TYPE_CHECKING:
@@ -86,7 +87,7 @@ class Component(Settings):
         if limits := cls.columns().get(info.field_name or ""):
             (low, high), (least, most) = limits, extremes(value)
             if least < low or most > high:
-                raise ValueError(f"must be from {low:g} to {high:g}")
+                raise ValueError(f"must be from {low:,.10g} to {high:,.10g}")
         return value
 
     @classmethod

@@ -1,12 +1,28 @@
-"""Mistakes that merging would hide: in how cases are written, and in what `false` is meant to remove."""
+"""Mistakes that merging would hide: in size, in how cases are written, and in what `false` is meant to remove."""
 
 import re
 from collections.abc import Iterator, Sequence
 
+from components.component import NAME
 from engine.content import limits
 from engine.content.layers import Layer, cases_of
-from engine.content.problems import Complaint, Problem, suggestion, trace
+from engine.content.problems import NAME_RULE, Complaint, Problem, suggestion, trace
 from engine.content.shapes import Key, scene_shape
+
+
+def oversized(layers: Sequence[Layer]) -> Iterator[Complaint]:
+    """Whether there is so much that merely checking it would take long."""
+    cases = len(cases_of(layers))
+    plain = sum(_size(value) for layer in layers for key, value in layer.tables.items() if key != "cases")
+    if cases > limits.CASES.most:
+        yield trace((("cases",), str(limits.CASES)), layers)
+    elif plain * (cases + 1) + sum(_size(layer.tables.get("cases")) for layer in layers) > limits.VALUES.most:
+        yield trace(((), f"it has {plain:,} values and {cases} cases, and {limits.VALUES}"), layers)
+
+
+def _size(value: object) -> int:
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return 1 + sum(map(_size, inner))
 
 
 def misarranged(layers: Sequence[Layer]) -> Iterator[Complaint]:
@@ -14,9 +30,6 @@ def misarranged(layers: Sequence[Layer]) -> Iterator[Complaint]:
     for layer in layers:
         yield from (trace(problem, [layer]) for problem in _cases(layer))
     cases = cases_of(layers)
-    if len(cases) > limits.CASES.most:
-        yield trace((("cases",), str(limits.CASES)), layers)
-        return
     yield from _idle_removals([*layers, *(layer for case in cases.values() for layer in case)])
 
 
@@ -25,8 +38,8 @@ def _cases(layer: Layer) -> Iterator[Problem]:
     if cases is not False and not isinstance(cases, dict):
         yield ("cases",), "must be a table of named cases"
     for name, case in list(cases.items())[: limits.CASES.most] if isinstance(cases, dict) else ():
-        if not re.fullmatch(r"[\w-]{1,64}", name):
-            yield ("cases", name), "a name may hold only letters, digits, _ and -, and at most 64 of them"
+        if not re.fullmatch(NAME, name) or len(name) > 64:
+            yield ("cases", name), NAME_RULE
         if isinstance(case, dict):
             yield from ((("cases", name, key), "cannot stand in a case") for key in ("cases", "extends") if key in case)
         elif case is not False:

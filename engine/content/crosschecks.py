@@ -64,7 +64,7 @@ def _changes(scene: Scene, spawn: Spawn) -> Iterator[Problem]:
         else:
             (low, high), (least, most) = kind[path].columns()[field], extremes(value)
             if least < low or most > high:
-                yield key, f"must be from {low:g} to {high:g}"
+                yield key, f"must be from {low:,.10g} to {high:,.10g}"
 
 
 def _columns(scene: Scene) -> Iterator[Problem]:

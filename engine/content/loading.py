@@ -5,7 +5,8 @@ from pathlib import Path
 
 from components.errors import BadInput
 from components.scene import Scene
-from engine.content.arrangement import misarranged
+from engine.content import limits
+from engine.content.arrangement import misarranged, oversized
 from engine.content.layers import Layer, Tables, cases_of, difference, flatten
 from engine.content.problems import Complaint, dotted, refusal, suggestion, trace
 from engine.content.scaling import dump, headcount, scaled
@@ -34,7 +35,7 @@ class Content:
         self._cases = cases_of(self._written)
         self._scenes: dict[tuple[str, ...], Scene] = {}
         self.cases: list[str] = []  # Those that can be played: the user's changes may rule some out.
-        if complaints := list(self._check()):
+        if complaints := list(oversized(self._written)) or list(self._check()):
             raise refusal(complaints)
 
     def scene(self, *cases: str, overlay: Tables | None = None) -> Scene:
@@ -107,11 +108,11 @@ class Content:
 
     def _check(self) -> Iterator[Complaint]:
         yield from self._unknown([change for change in self._changes if isinstance(change, str)])
-        yield from (arrangement := list(misarranged(self._written)))
+        yield from misarranged(self._written)
         scene, complaints = self._build(())
         yield from complaints
         tried = scene.evaluate.cases if scene else []
-        for name in () if arrangement else self._cases:
+        for name in self._cases if len(complaints) <= limits.ERRORS.most else ():
             scene, complaints = self._build((name,))
             if scene:
                 self.cases.append(name)

@@ -16,13 +16,14 @@ def lines_of(text: str) -> dict[Key, int]:
     """Where each table, key and list item is first written, counting from 1."""
     lines: dict[Key, int] = {}
     scopes: list[Key] = [()]  # The header's table, then the inline tables and lists that are open.
+    brackets: list[str] = []
     words: list[str] = []
     key: Key = ()
     line, in_key, header = 1, True, False
     for token in _TOKEN.findall(text):
-        in_list = bool(scopes[-1]) and isinstance(scopes[-1][-1], int)
+        in_list = brackets[-1:] == ["["]
         if token == "\n":
-            in_key, header = in_key or len(scopes) == 1, False
+            in_key, header = in_key or not brackets, False
         elif token[0] == "#":
             pass
         elif in_key and token == "[":
@@ -33,7 +34,7 @@ def lines_of(text: str) -> dict[Key, int]:
                 lines.setdefault(key[:length], line)
             scopes, in_key = ([key], True) if header else (scopes, False)
         elif token in ("]", "}"):
-            scopes.pop()
+            del scopes[-1], brackets[-1]
             in_key = False
         elif in_key:
             words += [] if token == "." else [tomllib.loads(f"_={token}")["_"] if token[0] in "\"'" else token]
@@ -47,6 +48,7 @@ def lines_of(text: str) -> dict[Key, int]:
                 lines.setdefault(key, line)
             if token in ("[", "{"):
                 scopes.append((*key, 0) if token == "[" else key)
+                brackets.append(token)
                 in_key = token == "{"
         line += token.count("\n")
     return lines

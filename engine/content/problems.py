@@ -12,6 +12,7 @@ from engine.content.shapes import Key
 from engine.content.writing import inline
 
 Problem = tuple[Key, str]  # A key, and what is wrong with it.
+NAME_RULE = "a name may hold only letters, digits, _ and -, at most 64 of them, and cannot start with -"
 
 
 class Complaint(NamedTuple):
@@ -29,9 +30,11 @@ class Complaint(NamedTuple):
 
 
 def trace(problem: Problem, layers: Sequence[Layer], case: str = "") -> Complaint:
-    """Blames the last of the layers that say the most of a problem's key."""
+    """Blames the last of the layers that say the most of a problem's key, leaving out what was removed since."""
     key, message = problem
-    layer = max(reversed(layers), key=lambda layer: layer.reach(key)[0])
+    reached = [layer.reach(key) for layer in layers]
+    removals = [index for index, (_, value) in enumerate(reached) if value is False]
+    layer = max(reversed(layers[max(removals, default=0) :]), key=lambda layer: layer.reach(key)[0])
     depth, value = layer.reach(key)
     if depth == 0:
         layer = next((layer for layer in reversed(layers) if layer.text and not layer.under), layers[0])

@@ -1,7 +1,7 @@
 """What the declarations allow at each key of a content file."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
@@ -90,9 +90,9 @@ class Shape:
         for option in self.options:
             types = get_args(option)
             if get_origin(option) is list or (get_origin(option) is tuple and types[-1] is ...):
-                return Shape(types[0])
+                return _shape_of(types[0])
             if get_origin(option) is tuple and index < len(types):
-                return Shape(types[index])
+                return _shape_of(types[index])
         return UNKNOWN
 
     def walk(self, value: Any, key: Key = ()) -> Iterator[tuple[Key, Any, "Shape"]]:
@@ -118,6 +118,7 @@ class Shape:
 
 
 UNKNOWN = Shape(Any)
+_shape_of = cache(Shape)
 
 
 @cache
@@ -131,7 +132,7 @@ def scene_shape() -> Shape:
     return _shape_with(Kind.model())
 
 
-@cache
+@lru_cache(maxsize=1)
 def _shape_with(kind: type[BaseModel]) -> Shape:
     settings.cache_clear()
     Scene.model_rebuild(force=True)

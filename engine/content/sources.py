@@ -18,6 +18,7 @@ from engine.content.problems import Complaint, refusal, shown, suggestion, trace
 SHIPPED = Path(str(files("content")))
 DECIMAL_COMMA = "write decimals with a point and no commas: 0.5, not 0,5, and 1000, not 1,000"
 _CAUSES = {  # What a line that is not TOML may hold, outside its strings and comments.
+    "^```": "remove the Markdown fence around the text",
     r"=\s*[-+]?\d+,\d": DECIMAL_COMMA,
     "[\u2018\u2019\u201c\u201d\u201e]": 'use straight quotes ("), not curly ones',
     "[\u00a0\u2000-\u200b\u202f\ufeff]": "replace the no-break or invisible space with a plain one",
@@ -144,7 +145,7 @@ def _parse(text: str, source: str, *, numbered: bool = True) -> Tables:
         place = re.search(r" \(at (?:line (\d+), column \d+|end of document)\)$", str(error))
         number = int(place[1]) if place and place[1] else text.rstrip().count("\n") + 1
         reason = str(error)[: place.start()] if place else "a number is too long"
-        causes = [cause for pattern, cause in _CAUSES.items() if re.search(pattern, code[number - 1])]
+        causes = [cause for pattern, cause in _CAUSES.items() if re.search(pattern, code[number - 1][:2000])]
         if reason.startswith(("Cannot ", "Duplicate")):
             causes = ["this key or table is already written above, and TOML allows each once"]
         raise refuse(number, f"not valid TOML ({reason[:200]})" + "".join(f"; {c}" for c in causes[:1])) from None

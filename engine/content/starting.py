@@ -36,7 +36,7 @@ def _commented(written: Tables, full: Tables, shape: Shape, header: tuple[str, .
         inner, value = shape.child(full, name), written.get(name, full.get(name))
         section = isinstance(value, dict) and not inner.drawn
         if section and name in written and (inner.models or (inner.entries and inner.entries.models)):
-            sections += _commented(value, full.get(name, value), inner, (*header, name))
+            sections += _commented(written[name], full.get(name, {}), inner, (*header, name))
         elif name in written:
             lines.append(_noted(f"{key(name)} = {inline(value)}", inner.about))
         elif name != "type" and header[:1] not in [("spawn",), ("measures",)] and len(inline(value)) < 70:

@@ -3,18 +3,19 @@
 import copy
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from components.component import NamesAKind
+from components.component import NAME, NamesAKind
 from components.scene import Scene
 from components.values import NamesAMeasure
 from engine.content import limits
 from engine.content.crosschecks import crosscheck
 from engine.content.layers import Layer, Tables
-from engine.content.problems import Problem, nearest, shown, suggestion
+from engine.content.problems import NAME_RULE, Problem, nearest, shown, suggestion
 from engine.content.shapes import Key, Shape, scene_shape, settings
 from engine.content.sources import DECIMAL_COMMA
 
@@ -32,37 +33,43 @@ _EXPECTED = {
 
 def validate(tables: Tables) -> tuple[Scene | None, list[Problem]]:
     """The scene, or all its problems. Faulty values are set aside, so that the rest can still be cross-checked."""
+    scene, problems = _parsed(tables)
+    if scene:
+        return scene, list(crosscheck(scene))
+    rest, faulty, damaged = Layer("", copy.deepcopy(tables)), problems, {key[:2] for key in problems}
+    while scene is None and len(faulty) <= limits.ERRORS.most and all(_set_aside(rest, key) for key in faulty):
+        scene, faulty = _parsed(rest.tables)
+    # What was set aside fell back to its default, and complaints about that would only mislead.
+    others = [problem for problem in crosscheck(scene) if problem[0][:2] not in damaged] if scene else []
+    return None, [*problems.items(), *others]
+
+
+def _parsed(tables: Tables) -> tuple[Scene | None, dict[Key, str]]:
     found = {key: (value, shape) for key, value, shape in scene_shape().walk(tables)}
     problems: dict[Key, str] = {}
     for key, (value, shape) in found.items():
         if isinstance(value, dict) and shape.entries and shape.entries.models and len(value) > limits.NAMES.most:
-            return None, [(key, str(limits.NAMES))]
+            return None, {key: str(limits.NAMES)}
         problems.update(_misread(key, value, shape))
         problems.update(_unknown_names(key, value, shape, tables))
         if len(problems) > limits.ERRORS.most:
-            return None, list(problems.items())
+            return None, problems
     try:
         scene = Scene.model_validate(tables)
     except ValidationError as failure:
         for error in failure.errors(include_url=False)[: 4 * limits.ERRORS.most]:
             problems.setdefault(*_explained(error, found))
-    if not problems:
-        return scene, list(crosscheck(scene))
-    return None, [*problems.items(), *_crosscheck_the_rest(tables, list(problems))]
+    return None if problems else scene, problems
 
 
-def _crosscheck_the_rest(tables: Tables, faulty: list[Key]) -> list[Problem]:
-    rest = Layer("", copy.deepcopy(tables))
-    for key in faulty:
-        names = key[: next((depth for depth, step in enumerate(key) if isinstance(step, int)), len(key))]
-        _, table = rest.reach(names[:-1])
-        if names and isinstance(table, dict):
-            table.pop(names[-1], None)
-    # What is set aside falls back to its default, and complaints about that would only mislead.
-    if any(len(key) < 3 or key[0] == "world" for key in faulty):
-        return []
-    scene, problems = validate(rest.tables) if rest.tables != tables else (None, [])
-    return [p for p in problems if p[0][:2] not in {key[:2] for key in faulty}] if scene else []
+def _set_aside(rest: Layer, key: Key) -> bool:
+    """Removes a faulty setting, or the table that lacks it, unless other tables could depend on that."""
+    names = tuple(takewhile(lambda step: isinstance(step, str), key))
+    depth, _ = rest.reach(names)
+    if depth < 3:
+        return False
+    del rest.reach(names[: depth - 1])[1][names[depth - 1]]
+    return True
 
 
 def _misread(key: Key, value: Any, shape: Shape) -> Iterator[Problem]:
@@ -88,7 +95,7 @@ def _unknown_names(key: Key, value: Any, shape: Shape, tables: Tables) -> Iterat
             yield from _unknown_names((*key, name), name, shape.names, tables)
     for mark in shape.marks if isinstance(value, str) and value not in shape.words else ():
         if mark is NamesAKind or isinstance(mark, NamesAMeasure):
-            noun, also = ("kind", ()) if mark is NamesAKind else ("measure", mark.also)
+            noun, also = ("measure", mark.also) if isinstance(mark, NamesAMeasure) else ("kind", ())
             known = tables.get(f"{noun}s", {})
             if isinstance(known, dict) and value not in known and value not in also:
                 yield key, f"there is no {noun} {shown(value)}; {suggestion(value, [*known, *also])}"
@@ -123,11 +130,11 @@ def _explained(error: ErrorDetails, found: dict[Key, tuple[Any, Shape]]) -> Prob
         case "value_form" if key[:1] == ("spawn",) and key[-2] == "set" and "." not in str(key[-1]):
             return key, 'write the whole name of the setting in quotes, as in { "edible.energy" = 2 }'
         case "value_form":
-            forms = ["from", "to", *(model.__name__.lower() for model in shape.models)]
+            forms = _forms(shape)
             typos = [name for name in value if nearest(name, forms)]
             return key, error["msg"] + "".join(f"; {suggestion(name, forms)}" for name in typos[:1])
-        case "string_pattern_mismatch" if context["pattern"] == r"^[\w-]+$":
-            return key, "a name may hold only letters, digits, _ and -"
+        case "string_pattern_mismatch" if context["pattern"] == NAME:
+            return key, NAME_RULE
         case "greater_than" | "greater_than_equal" | "less_than" | "less_than_equal" if shape.range:
             return key, f"must be {shape.range}"
         case "misfit":
@@ -146,9 +153,15 @@ def _meant_key(name: str, table: Tables, shape: Shape) -> str:
     if owners:
         return f"it belongs to type = {' or '.join(owners)}"
     homes = [key for key, inner in known.items() if any(name in settings(m) for m in inner.models if not inner.drawn)]
-    if homes and nearest(name, known) is None:
-        return f"it belongs inside {' or '.join(f'`{home}`' for home in homes)}"
-    return suggestion(name, known)
+    if homes:
+        also = f", or {suggestion(name, known)}" if nearest(name, known) else ""
+        return f"it belongs inside {' or '.join(f'`{home}`' for home in homes)}{also}"
+    return suggestion(name, dict.fromkeys([*known, *(_forms(shape) if shape.drawn else ())]))
+
+
+def _forms(shape: Shape) -> list[str]:
+    """The keys that start a distribution, a ramp or a gene."""
+    return [next(iter(settings(model))) for model in shape.models]
 
 
 def _range(shape: Shape) -> str:
