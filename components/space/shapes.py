@@ -56,7 +56,7 @@ class Scenery(NamedTuple):
     places: Array  # (things, 3)
     arenas: Array  # (things,)
     things: Array  # (things,) THING
-    capsules: Array  # (capsules,) CAPSULE, grouped by thing
+    capsules: Array  # (capsules,) CAPSULE, grouped by thing, in falling order of `within`
     extent: float  # The largest of any thing.
 
     def owners(self) -> Array:
@@ -105,7 +105,7 @@ def _parts(look: Look) -> Array:
         shadow = look.shadow and shape.shadow and not look.flat
         form = shape.at, shape.to or shape.at, shape.radius, shape.within or np.inf
         rows.append((*form, color, look.flat, shadow, np.radians(shape.swing), 0 if look.shapes else 0.5))
-    return np.array(rows, PART)
+    return np.array(sorted(rows, key=lambda row: -row[3]), PART)
 
 
 @njit(cache=True)

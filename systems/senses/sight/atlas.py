@@ -53,7 +53,7 @@ def shared_atlas() -> Atlas:
     patches = np.zeros(2, PATCH)  # Two spheres dead ahead of a 3 by 3 eye. The nearer one is drawn first.
     patches["start"][:, 1], patches["paint"] = (0.5, 0.75), (0x4080C0, 0xFFFFFF)
     patches["radius"], patches["solid"], patches["box"] = 0.1, 1, (0, 3, 0, 3)
-    view = View(Optics.of(Eye(columns=3, rows=3)), np.full((1, 3), 0.5, np.float32), patches)
+    view = View(Optics.of(Eye.model_validate({"columns": 3, "rows": 3})), np.full((1, 3), 0.5, np.float32), patches)
     for _ in range(2):  # The first frame can be blank.
         ((_, _, tiles),) = atlas.draw([view])
     if tiles.canvas[:3, :3].tolist() != [[0, 0, 0], [0, 0xFF306090, 0], [0, 0, 0]]:

@@ -5,9 +5,7 @@ from numba import njit
 
 from components.component import Array
 from components.eye import SHADOW
-from systems.senses.sight.optics import OTHER, Optics
-
-f32 = np.float32
+from systems.senses.sight.optics import OTHER, Optics, f32
 
 # Capsules wait in a small block, a run of BLOCK values for each field. Fixed offsets let the compiler use SIMD.
 BLOCK = 128
@@ -68,6 +66,7 @@ def cull(
         if len(lead):
             eye_x, eye_y = eye_x - lead[i, 0], eye_y - lead[i, 1]
         eye_z, s, c = position[i, 2] + optics.height, s * yaw_cos + c * yaw_sin, c * yaw_cos - s * yaw_sin
+        lens, ground = (step, lenses[i, 1], lenses[i, 2], edge_cos, widen), (LIFT - eye_z) * unit
 
         found, margin = 0, widen * optics.range
         while pair < len(here) and here[pair] == i:
@@ -84,27 +83,45 @@ def cull(
             dx, dy, tag = dx - places[index, 0], dy - places[index, 1], tags[thing.kind]
             for k in range(thing.first, thing.last):
                 capsule = capsules[k]
-                if squared > capsule.within * capsule.within or (planar and capsule.flat and tag == OTHER):
-                    continue
+                if squared > capsule.within * capsule.within:
+                    break
                 ax, ay, bx, by = capsule.a[0] + dx, capsule.a[1] + dy, capsule.b[0] + dx, capsule.b[1] + dy
-                for shadow in range(own, 1 + (optics.shadows & capsule.shadow)):
-                    az, bz, radius = capsule.a[2] - eye_z, capsule.b[2] - eye_z, capsule.radius * unit
-                    if planar:
-                        az = bz = 0.0
-                    elif shadow or capsule.flat:
-                        az = bz = (LIFT if shadow else LIFT / (2 + capsule.radius)) - eye_z
-                        radius = -radius
-                    n = waiting & (BLOCK - 1)  # The mask spares a check for a negative index.
-                    block[AX + n], block[AY + n] = (ax * c + ay * s) * unit, (ay * c - ax * s) * unit
-                    block[BX + n], block[BY + n] = (bx * c + by * s) * unit, (by * c - bx * s) * unit
-                    block[AZ + n], block[BZ + n], block[RADIUS + n] = az * unit, bz * unit, radius
-                    block[PAINT + n] = SHADOW if shadow else capsule.color if optics.color else -tag
-                    block[STEP + n], block[DROP + n], block[TOP + n] = step, lenses[i, 1], lenses[i, 2]
-                    block[EDGE + n], block[WIDEN + n], viewers[n] = edge_cos, widen * (radius > 0), i
-                    waiting += 1
-                    if waiting == BLOCK:
-                        count, waiting = _flush(block, viewers, waiting, optics, patches, count), 0
+                ax, ay, bx, by = ax * c + ay * s, ay * c - ax * s, bx * c + by * s, by * c - bx * s
+                az, bz, radius = capsule.a[2] - eye_z, capsule.b[2] - eye_z, capsule.radius * unit
+                if planar:
+                    az = bz = 0.0
+                elif capsule.flat:
+                    az = bz = LIFT / (2 + capsule.radius) - eye_z
+                    radius = -radius
+                # Both are written, and counted only if wanted: that is cheaper than a branch.
+                ends, paint = (ax * unit, ay * unit, bx * unit, by * unit), capsule.color if optics.color else -tag
+                _hold(block, viewers, waiting, i, lens, ends, az * unit, bz * unit, radius, paint)
+                waiting += not (own | (planar & capsule.flat & (tag == OTHER)))
+                if optics.shadows:
+                    _hold(block, viewers, waiting, i, lens, ends, ground, ground, -radius, SHADOW)
+                    waiting += capsule.shadow
+                if waiting >= BLOCK - 1:
+                    count, waiting = _flush(block, viewers, waiting, optics, patches, count), 0
     return _flush(block, viewers, waiting, optics, patches, count)
+
+
+@njit(cache=True, fastmath=True, inline="always")
+def _hold(
+    block: Array,
+    viewers: Array,
+    n: int,
+    viewer: int,
+    lens: tuple,
+    ends: tuple,
+    az: float,
+    bz: float,
+    radius: float,
+    paint: int,
+) -> None:
+    n &= BLOCK - 1  # Spares the checks for a negative index.
+    block[AX + n], block[AY + n], block[BX + n], block[BY + n] = ends
+    block[STEP + n], block[DROP + n], block[TOP + n], block[EDGE + n], block[WIDEN + n] = lens
+    block[AZ + n], block[BZ + n], block[RADIUS + n], block[PAINT + n], viewers[n] = az, bz, radius, paint, viewer
 
 
 @njit(cache=True, fastmath=True, error_model="numpy", inline="always")
@@ -141,7 +158,7 @@ def _bound(block: Array, columns: float, rows: float) -> None:
         to_a, to_b, high, low = np.sqrt(ax * ax + ay * ay), np.sqrt(bx * bx + by * by), max(az, bz), min(az, bz)
         level = max(max(low, -high), zero)
         far, closest = max(to_a, to_b), np.sqrt(near * near + level * level)
-        radius = max(abs(block[RADIUS + n]), block[WIDEN + n] * closest)
+        radius = max(abs(block[RADIUS + n]), zero if flat else block[WIDEN + n] * closest)
         block[WIDENED + n], block[LENGTH + n] = radius, np.sqrt(ux * ux + uy * uy + (bz - az) * (bz - az))
 
         first, half_a, half_b = _atan2(ax, ay), _half_angle(radius, to_a), _half_angle(radius, to_b)

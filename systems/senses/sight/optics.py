@@ -1,11 +1,13 @@
 """What the stages of sight hand to each other."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from components.component import Array
 from components.eye import Eye
+
+f32: Any = np.float32  # In a kernel, one bare constant would turn a whole expression into doubles.
 
 OTHER = 255  # The tag of a thing that only blocks the view. A kind in `sees` has its place there, from 1.
 

@@ -8,15 +8,12 @@ flat in vec4 angles;         // the first pixel's bearing and elevation; the cha
 
 out vec4 pixel;
 
-// The sine and cosine of up to a right angle. The built-in ones cost a software rasteriser far more.
+// The sine and cosine of up to a right angle, to 1e-7. The built-in ones cost a software rasteriser far more.
 vec2 turn(float angle) {
-    float q = angle * angle;
-    vec2 sum = vec2(-1.0 / 39916800.0, -1.0 / 3628800.0 + q / 479001600.0);
-    sum = sum * q + vec2(1.0 / 362880.0, 1.0 / 40320.0);
-    sum = sum * q - vec2(1.0 / 5040.0, 1.0 / 720.0);
-    sum = sum * q + vec2(1.0 / 120.0, 1.0 / 24.0);
-    sum = sum * q - vec2(1.0 / 6.0, 1.0 / 2.0);
-    return (sum * q + 1.0) * vec2(angle, 1.0);
+    float q = angle * angle, qq = q * q;
+    vec2 low = 1.0 + q * vec2(-1.66666567e-01, -4.99999303e-01);
+    vec2 middle = vec2(8.33301024e-03, 4.16639467e-02) + q * vec2(-1.98061956e-04, -1.38556523e-03);
+    return (low + qq * (middle + qq * vec2(2.59926403e-06, 2.31888956e-05))) * vec2(angle, 1.0);
 }
 
 void main() {
@@ -36,13 +33,14 @@ void main() {
     float depth = level ? entry : dot(centre, ray);
     vec3 miss = ray * depth - centre;
     float inside = squared - dot(miss, miss);
-    float chord = level ? 0.0 : sqrt(max(inside, 0.0));
+    if (inside < 0.0 || depth <= 0.0) discard;
+    float chord = level ? 0.0 : sqrt(inside);
     float light = level ? 1.0 : 0.75 + 0.25 * (miss.z - ray.z * chord) / radius;
-    depth = inside >= 0.0 && depth > 0.0 ? clamp(depth - chord * capsule_axis.w, 0.0, 1.0) : 1.0;
+    depth = clamp(depth - chord * capsule_axis.w, 0.0, 1.0);
 
     bool tagged = square.w < 0.0;
     int bits = int(tagged ? (1.0 - depth) * 16777215.0 : square.w);
     vec3 bytes = vec3(ivec3(bits >> 16, bits >> 8, bits) & 255);
     pixel = (tagged ? vec4(bytes, -square.w) : vec4(bytes * light, 255.0)) / 255.0;
-    gl_FragDepth = depth;  // 1 fails the depth test.
+    gl_FragDepth = depth;  // At the eye's range it is 1, which fails the depth test.
 }

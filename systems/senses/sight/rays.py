@@ -6,9 +6,7 @@ import numpy as np
 from numba import njit
 
 from components.component import Array
-from systems.senses.sight.optics import Tiles, View
-
-f32 = np.float32
+from systems.senses.sight.optics import Tiles, View, f32
 
 
 def cast(view: View) -> Tiles:
@@ -74,7 +72,7 @@ def _cast(columns: int, rows: int, lenses: Array, patches: Array) -> tuple[Array
                 if depth < depths[row, column]:
                     depths[row, column] = depth
                     if paint < 0:
-                        pixel = -paint << 24 | int((f32(1) - depth) * f32(0xFFFFFF))
+                        pixel = -int(paint) << 24 | int((f32(1) - depth) * f32(0xFFFFFF))
                     else:
                         pixel = int(red * light + f32(0.5)) << 16 | int(green * light + f32(0.5)) << 8
                         pixel |= int(blue * light + f32(0.5)) | 0xFF000000

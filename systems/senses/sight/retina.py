@@ -54,7 +54,7 @@ def picture(world: World, table: Table, path: str, inputs: Array, row: int = 0) 
         behind = np.where(top - np.arange(eye.rows) * drop < HORIZON, GROUND, SKY)
         rgb = (behind[:, None, None] >> np.array([16, 8, 0]) & 255) + 255 * seen.reshape(eye.rows, eye.width, 3)
     else:
-        colors = np.array([_legend(world.scene.kinds[kind].find(Look)) for kind in eye.sees] or [(1, 1, 1)])
+        colors = np.array([_legend(world.scene.kinds[kind].find(Look)) for kind in eye.sees] or [np.ones(3)])
         nearness = seen.reshape(len(colors), eye.rows, eye.width)
         rgb = 255 * np.einsum("krc,kp->rcp", np.where(nearness > 0, 0.25 + 0.75 * nearness, 0), colors)
     return np.rint(rgb).clip(0, 255).astype(np.uint8)
