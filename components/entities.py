@@ -5,7 +5,7 @@ from typing import Any
 import esper
 import numpy as np
 
-from components.component import Array, Component
+from components.component import Array
 from components.table import Table
 
 
@@ -47,11 +47,10 @@ _place = vars(Live)["_where"].__set__
 
 def register(table: Table, ids: Array) -> Array:
     """Makes an esper entity for each id, and returns them. Of named components, esper holds the first."""
-    paths = {_family(component): path for path, component in reversed(table.components.items())}
-    entities = []
+    entities, families = [], table.families.items()
     for permanent_id in ids.tolist():
         entities.append(entity := esper.create_entity())
-        for family, path in paths.items():
+        for family, path in families:
             live: Any = Live()
             _place(live, (table, path, permanent_id))
             esper.add_component(entity, live, family)
@@ -61,9 +60,3 @@ def register(table: Table, ids: Array) -> Array:
 def unregister(entities: Array) -> None:
     for entity in entities.tolist():
         esper.delete_entity(entity, immediate=True)
-
-
-def _family(component: Component) -> type:
-    """The class that all variants of a component share, such as `Brain`."""
-    classes = type(component).__mro__
-    return classes[classes.index(Component) - 1]

@@ -52,7 +52,9 @@ class Table:
         for path, component in self.components.items():
             for cls in type(component).__mro__:
                 self._paths.setdefault(cls, []).append(path)
-        self._slices: dict[str, Slices] = {}
+        # The class that all variants of a component share, such as `Brain`, with the path of the first of them.
+        self.families = {cls: paths[0] for cls, paths in self._paths.items() if Component in cls.__bases__}
+        self._slices: dict[str, Any] = {}
 
     def __len__(self) -> int:
         return self.columns.count
@@ -61,7 +63,7 @@ class Table:
         return component in self._paths
 
     def __getitem__(self, component: type[C]) -> C:
-        return cast(C, self.at(self._paths[component][0]))
+        return self._slices.get(self._paths[component][0]) or self.at(self._paths[component][0])
 
     def each(self, component: type[C]) -> list[C]:
         """Every named table of a component, such as the eyes."""

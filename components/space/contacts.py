@@ -26,7 +26,10 @@ def claims(
             continue
         able = table.alive & (table[Mouth].ready <= world.frame) if mouths and Mouth in table else table.alive
         ours, theirs = (table[Pose].moved, table[Size].radius), (prizes[Pose].moved, prizes[Size].radius)
-        pairs = world.resource(Grid).pairs(prizes, table, _reach(*ours, *theirs, within or 0.0))
+        grid, reach = world.resource(Grid), _reach(*ours, *theirs, within or 0.0)
+        # Sorting a row into the grid costs less than asking about one, so the smaller table asks.
+        few = len(prizes) <= len(table)
+        pairs = grid.pairs(prizes, table, reach) if few else grid.pairs(table, prizes, reach).reversed()
         if len(pairs.here):
             touching = _touching(*pairs[:3], *theirs, prizes.alive, *ours, able, within or 0.0, swept)
             if len(touching):

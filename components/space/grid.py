@@ -22,6 +22,10 @@ class Pairs(NamedTuple):
         rows = wanted.nonzero()[0] if wanted.dtype == np.bool_ else wanted
         return Pairs(self.here[rows], self.there[rows], self.offset[rows], self.distance[rows])
 
+    def reversed(self) -> "Pairs":
+        """The same pairs from the other side, no longer grouped."""
+        return Pairs(self.there, self.here, -self.offset, self.distance)
+
     def nearest(self, count: int) -> Array:
         """For each of the first table's `count` rows, the index of its closest pair, or -1. The lower id wins ties."""
         return _nearest(self.here, self.there, self.distance, count)
