@@ -52,6 +52,10 @@ class Content:
         """The same files with further changes by the user."""
         return Content(self._files, [*self._changes, *cases, *map(read_set, sets)]).with_agents(agents)
 
+    def reread(self) -> "Content":
+        """The files as they are on disk now, with the same changes."""
+        return Content(read_scene(self.path), self._changes)
+
     def toml(self) -> str:
         """One file that plays the same by itself, also after defaults change."""
         tables, cases = self._rewritten(lambda *case: dump(self.unscaled(*case)))

@@ -24,17 +24,9 @@ class Canvas:
     """It has a graphics engine of its own, so drawing it never redraws a viewer's window."""
 
     def __init__(self) -> None:
-        p3d.load_prc_file_data("sight", "textures-power-2 none\nnotify-level-egldisplay fatal")
-        pipes = p3d.GraphicsPipeSelection.get_global_ptr()
-        if sys.platform == "darwin":
-            p3d.load_prc_file_data("sight", "gl-version 3 2")
-        if sys.platform == "linux":
-            _keep_freed_memory()
-        pipe = pipes.make_module_pipe("p3headlessgl" if sys.platform == "linux" else "pandagl")
-        if not (pipe and pipe.is_valid()):
-            raise NoOpenGL("no OpenGL driver was found")
+        pipe = opengl_pipe()
         self._engine = p3d.GraphicsEngine()
-        with _thread_to_itself():
+        with thread_to_itself():
             host = self._open(pipe, 0)
             self._buffer = self._open(pipe, p3d.GraphicsPipe.BF_resizeable, host.get_gsg(), host)
         host.set_active(False)
@@ -64,7 +56,7 @@ class Canvas:
             vertices.unclean_set_num_rows(len(sprites) + len(sprites) // 8 + 256)  # Seldom: fresh memory is slow.
         np.frombuffer(memoryview(vertices.modify_array(0)), np.float32)[: sprites.size] = sprites.ravel()
         geom.modify_primitive(0).set_nonindexed_vertices(0, len(sprites))
-        with _thread_to_itself():
+        with thread_to_itself():
             self._engine.render_frame()
         return np.frombuffer(self._picture.get_ram_image(), np.uint32).reshape(-1, WIDTH)
 
@@ -79,8 +71,22 @@ class Canvas:
         return buffer
 
 
+def opengl_pipe(*, windows: bool = False) -> p3d.GraphicsPipe:
+    """A way to OpenGL. On Linux, one that opens no windows needs no display."""
+    p3d.load_prc_file_data("sight", "textures-power-2 none\nnotify-level-egldisplay fatal")
+    if sys.platform == "darwin":
+        p3d.load_prc_file_data("sight", "gl-version 3 2")
+    if sys.platform == "linux":
+        _keep_freed_memory()
+    module = "p3headlessgl" if sys.platform == "linux" and not windows else "pandagl"
+    pipe = p3d.GraphicsPipeSelection.get_global_ptr().make_module_pipe(module)
+    if not (pipe and pipe.is_valid()):
+        raise NoOpenGL("no display answered" if windows else "no OpenGL driver was found")
+    return pipe
+
+
 @contextmanager
-def _thread_to_itself() -> Iterator[None]:
+def thread_to_itself() -> Iterator[None]:
     """On Linux a window draws through GLX and the atlas through EGL, and neither can take the thread from the other.
 
     Panda3D makes a context current whenever it needs one, but never lets go of it.
