@@ -2,6 +2,7 @@
 
 import math
 import zlib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from components.genomes.heredity import Heredity
 from components.heritage import Genome
 from components.kind import Kind
 from components.scene import Scene
-from engine.files import replacing
+from engine.files import Pieces, chunks, write_arrays
 
 FORMAT = 1
 MOST_GENOMES = 10_000_000
@@ -50,17 +51,17 @@ class Header(BaseModel):
     notes: dict[str, str] = {}
 
 
-def pack(genomes: list[Genome]) -> dict[str, Array]:
+def pack(genomes: list[Genome]) -> dict[str, Pieces]:
     """The genomes of one kind as a few arrays: `count`, and for each of theirs `values/NAME` and `shapes/NAME`."""
-    arrays = {"count": np.array([len(genomes)], np.int64)}
+    arrays: dict[str, Pieces] = {"count": np.array([len(genomes)], np.int64)}
     for name in genomes[0] if genomes else ():
-        arrays[f"values/{name}"] = np.concatenate([genome[name] for genome in genomes], axis=None)
+        arrays[f"values/{name}"] = [genome[name] for genome in genomes]
         arrays[f"shapes/{name}"] = np.array([genome[name].shape for genome in genomes], np.int64)
     return arrays
 
 
 def unpack(arrays: dict[str, Array]) -> list[Genome]:
-    """The inverse of `pack`. Raises BadInput if the arrays do not fit together."""
+    """The inverse of `pack`, for arrays read from a file. Raises BadInput if the arrays do not fit together."""
     try:
         (count,) = arrays["count"].tolist()
         if not 0 <= count <= MOST_GENOMES:
@@ -84,8 +85,7 @@ def save_brains(path: Path, brains: dict[str, list[Genome]], scene: Scene, notes
     arrays = {f"{name}/{key}": values for name, genomes in brains.items() for key, values in pack(genomes).items()}
     bodies = {name: Body.of(scene.kinds[name]) for name in brains}
     header = Header(format=FORMAT, checksum=_checksum(arrays), kinds=bodies, notes=notes or {})
-    with replacing(Path(path)) as partial:
-        partial.write_bytes(safetensors.numpy.save(arrays, {"formicary": header.model_dump_json()}))
+    write_arrays(Path(path), arrays, {"formicary": header.model_dump_json()})
 
 
 def read_header(path: Path) -> Header:
@@ -128,10 +128,11 @@ def load_brains(path: Path, scene: Scene) -> dict[str, list[Genome]]:
     return brains
 
 
-def _checksum(arrays: dict[str, Array]) -> int:
+def _checksum(arrays: Mapping[str, Pieces]) -> int:
     total = 0
     for name in sorted(arrays):
-        total = zlib.crc32(arrays[name].data, zlib.crc32(name.encode(), total))
+        for chunk in (name.encode(), *chunks(arrays[name])):
+            total = zlib.crc32(chunk, total)
     return total
 
 

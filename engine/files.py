@@ -1,9 +1,17 @@
 """Writing a file so that a reader, or a crash, finds the old one or the new one and never a part."""
 
+import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from components.values import Array
+
+Pieces = Array | list[Array]  # A list stands for one flat array: its members, end to end.
 
 
 @contextmanager
@@ -28,3 +36,33 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as partial:
         partial.write_text(text, encoding="utf-8")
+
+
+def chunks(pieces: Pieces) -> Iterator[memoryview]:
+    """The bytes of an array, without copying them."""
+    for piece in pieces if isinstance(pieces, list) else [pieces]:
+        yield np.ascontiguousarray(piece).reshape(-1).view(np.uint8).data
+
+
+def write_arrays(path: Path, arrays: Mapping[str, Pieces], metadata: dict[str, str]) -> None:
+    """Writes a safetensors file piece by piece. The library's writer needs a second copy of a population's weights."""
+    forms = {
+        name: (each[0].dtype, (sum(piece.size for piece in each),))
+        if isinstance(each, list)
+        else (each.dtype, each.shape)
+        for name, each in arrays.items()
+    }
+    order = sorted(arrays, key=lambda name: (-forms[name][0].itemsize, name))  # The widest first, so all are aligned.
+    header: dict[str, Any] = {"__metadata__": metadata}
+    stop = 0
+    for name in order:
+        dtype, shape = forms[name]
+        start, stop = stop, stop + dtype.itemsize * int(np.prod(shape))
+        code = "BOOL" if dtype.kind == "b" else f"{dtype.kind.upper()}{8 * dtype.itemsize}"
+        header[name] = {"dtype": code, "shape": shape, "data_offsets": [start, stop]}
+    text = json.dumps(header).encode()
+    text += b" " * (-len(text) % 8)
+    with replacing(path) as partial, partial.open("wb") as file:
+        file.write(len(text).to_bytes(8, "little") + text)
+        for name in order:
+            file.writelines(chunks(arrays[name]))

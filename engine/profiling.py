@@ -69,10 +69,13 @@ def profile(world: World, frames: int, trace: Path | None = None) -> dict[str, A
             memory = max(memory, process.memory_info().rss)
     if trace:
         watch.write_trace(trace)
-    times, systems = watch.milliseconds(), {}
+    times = watch.milliseconds()
+    systems: dict[str, Any] = {}
     for stage in dict.fromkeys(watch.stages.values()):
         parts = {name: times[name] for name, own in watch.stages.items() if own == stage}
-        systems[stage] = _cost(sum(parts.values())) | {"parts": {name: _cost(each) for name, each in parts.items()}}
+        systems[stage] = _cost(np.sum([*parts.values()], 0)) | {
+            "parts": {name: _cost(each) for name, each in parts.items()}
+        }
     frame_ms = sum(cost["mean_ms"] for cost in systems.values())
     rate = (world.counts["agent_steps"] - steps) / frames / frame_ms * 1000
     costs = dict(agent_steps_per_s=rate, frame_ms=frame_ms, peak_memory_mb=memory / 1e6, systems=systems)

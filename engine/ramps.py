@@ -18,6 +18,11 @@ def ramps(scene: Scene) -> dict[str, Ramp]:
     }
 
 
+def carried(scene: Scene, progress: Progress) -> Progress:
+    """Another scene's progress in this one: a later phase's, or a fork's. A new ramp starts at its beginning."""
+    return {name: progress.get(name, 0.0) for name in ramps(scene)}
+
+
 def advanced(scene: Scene, progress: Progress, generation: int, seconds: float, means: Mapping[str, float]) -> Progress:
     """The progress after a row of metrics, with its mean measures. A ramp never goes back."""
     later = {}

@@ -1,6 +1,9 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` and `check` answer at once."""
 
+import errno
+import signal
 import sys
+from collections.abc import Callable
 
 import typer
 
@@ -8,14 +11,15 @@ from components.errors import BadInput
 from engine.cli import authoring, judging, playing
 
 app = typer.Typer(
-    help="Formicary: creatures that see, hear and think evolve. `formicary SCENE` plays a scene; try `formicary wolf`.",
+    help="Formicary: creatures that see, hear and think evolve. `formicary SCENE` plays a scene; see `formicary list`.",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-COMMANDS = {
+BAD_PATHS = (errno.ENAMETOOLONG, errno.ENOTDIR, errno.EISDIR, errno.ELOOP)
+COMMANDS: dict[str, Callable[..., None]] = {
     "play": playing.play,
     "resume": playing.resume,
     "evaluate": judging.evaluate,
@@ -34,11 +38,23 @@ def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     if arguments and arguments[0] not in (*COMMANDS, "-h", "--help"):
         arguments = ["play", *arguments]
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # Outside a run too, it is the same as Ctrl-C.
     try:
         app(arguments, prog_name="formicary")
     except BadInput as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(2)
-    except (OSError, MemoryError) as error:
-        print(f"failed: {error or 'out of memory'}. What was saved before is whole.", file=sys.stderr)
-        sys.exit(1)
+        _leave(2, f"error: {error}")
+    except MemoryError:
+        _leave(1, "failed: out of memory. What was saved before is whole.")
+    except OSError as error:
+        if error.errno in BAD_PATHS:
+            _leave(2, f"error: {error.filename}: {error.strerror}; give another path")
+        _leave(1, f"failed: {error}. What was saved before is whole.")
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+def _leave(status: int, message: str) -> None:
+    from engine.cli.terminal import plain
+
+    print(plain(message), file=sys.stderr)
+    sys.exit(status)

@@ -66,18 +66,20 @@ def list_scenes(as_json: options.Json = False) -> None:
 
 def new(
     file: Annotated[Path, Argument(metavar="FILE", help="The TOML file to write.")],
-    source: Annotated[str, Option("--from", metavar="SCENE", help="The scene to start from.")] = "wolf",
+    source: Annotated[str | None, Option("--from", metavar="SCENE", help="Default: the first shipped scene.")] = None,
+    as_json: options.Json = False,
 ) -> None:
     """Write a commented scene file to start from."""
-    from engine.content import load, starter
+    from engine.content import load, shipped, starter
 
-    text = starter(load(source))
+    text = starter(load(source or next(iter(shipped()))))
     try:
         with file.open("x", encoding="utf-8") as stream:
             stream.write(text)
     except OSError as error:
         raise BadInput(f"{file}: cannot write a new file here ({error.strerror}); give another name") from None
-    print(f"Wrote {file}. Edit it, try it with `check --play`, and play it.")
+    advice = f"Wrote {file}. Edit it, try it with `check --play`, and play it."
+    print(json.dumps({"file": str(file)}) if as_json else advice)
 
 
 def schema(as_json: Annotated[bool, Option("--json", hidden=True)] = True) -> None:

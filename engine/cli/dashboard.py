@@ -1,7 +1,7 @@
 """A run's progress: a live panel in a terminal, and plain lines anywhere else."""
 
 import time
-from typing import Any, Self
+from typing import Self
 
 from rich.console import Group
 from rich.live import Live
@@ -11,6 +11,7 @@ from rich.text import Text
 
 from engine.cli.terminal import plain, progress
 from engine.runs.generations import Generations
+from engine.runs.logs import number
 from engine.runs.run import Limits, Run
 
 BARS = "▁▂▃▄▅▆▇█"
@@ -36,7 +37,7 @@ class Dashboard:
 
     def __call__(self, run: Run) -> None:
         for notice in run.notices[self._told :]:
-            progress.print(f"note: {notice}")
+            progress.print(plain(f"note: {notice}"))
         self._told, now = len(run.notices), time.monotonic()
         if self._steps >= 0 and now - self._shown < self._pause:
             return
@@ -59,8 +60,8 @@ class Dashboard:
 def curve(run: Run) -> tuple[str, list[float]]:
     """The first evolving kind's mean fitness by generation, or in real time its mean lifetime."""
     label, column = ("fitness", "fitness_mean") if isinstance(run.phase, Generations) else ("lifetime", "lifetime_mean")
-    rows: list[Any] = [row for row in run.recent if row["kind"] == run.recent[0]["kind"]]
-    return label, [float(row[column]) for row in rows if row.get(column, "") != ""]
+    values = (number(row, column) for row in run.recent if row.get("kind") in run.phase.scene.creatures[:1])
+    return label, [value for value in values if value is not None]
 
 
 def sparkline(values: list[float], width: int) -> str:

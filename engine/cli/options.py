@@ -18,6 +18,15 @@ def _finite(value: float | None) -> float | None:
     return value
 
 
+def _present(device: Devices) -> Devices:
+    if device == Devices.cuda:
+        import torch
+
+        if not torch.cuda.is_available():
+            raise BadParameter(f"torch {torch.__version__} finds no GPU; install its CUDA build, or use --device cpu")
+    return device
+
+
 SceneName = Annotated[str, Argument(metavar="SCENE", help="A TOML file, or the name of a shipped scene.")]
 RunPath = Annotated[Path, Argument(metavar="RUN", help="A run folder.")]
 RunOrScene = Annotated[str, Argument(metavar="RUN_OR_SCENE", help="A run folder, a TOML file or a shipped scene.")]
@@ -41,7 +50,14 @@ Generation = Annotated[
     int | None, Option("--generation", min=0, metavar="N", help="Use a run's snapshot of this generation.")
 ]
 CheckpointSeconds = Annotated[
-    float, Option("--checkpoint-seconds", min=0, metavar="S", callback=_finite, help="Time between checkpoints.")
+    float,
+    Option(
+        "--checkpoint-seconds",
+        min=0,
+        metavar="S",
+        callback=_finite,
+        help="Time between checkpoints; 0 takes every chance.",
+    ),
 ]
-Device = Annotated[Devices, Option("--device", help="Where brains run.")]
+Device = Annotated[Devices, Option("--device", callback=_present, help="Where brains run.")]
 Json = Annotated[bool, Option("--json", help="One JSON object on stdout, and nothing else.")]

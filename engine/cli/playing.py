@@ -3,10 +3,12 @@
 import os
 import shlex
 import sys
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import typer
 
+from engine import interruption
 from engine.cli import options
 from engine.cli.options import Devices
 
@@ -50,8 +52,9 @@ def play(
     from engine.runs.run import Limits
 
     saved, seconds = found.brain_file, checkpoint_seconds
-    run = start(found.content, seed=seed, out=out, brains=saved, checkpoint_seconds=seconds, device=device.value)
-    conduct(run, Limits(frames, generations, minutes), window=not headless and has_display(), as_json=as_json)
+    with interruption.deferred():
+        run = start(found.content, seed=seed, out=out, brains=saved, checkpoint_seconds=seconds, device=device.value)
+        conduct(run, Limits(frames, generations, minutes), window=not headless and has_display(), as_json=as_json)
 
 
 def resume(
@@ -72,8 +75,9 @@ def resume(
     from engine.runs.run import Limits
 
     changes: dict[str, Any] = dict(sets=sets or (), cases=cases or ())
-    run = opening.resume(folder, out=out, **changes, checkpoint_seconds=checkpoint_seconds, device=device.value)
-    conduct(run, Limits(frames, generations, minutes), window=not headless and has_display(), as_json=as_json)
+    with interruption.deferred():
+        run = opening.resume(folder, out=out, **changes, checkpoint_seconds=checkpoint_seconds, device=device.value)
+        conduct(run, Limits(frames, generations, minutes), window=not headless and has_display(), as_json=as_json)
 
 
 def has_display() -> bool:
@@ -93,14 +97,14 @@ def conduct(run: "Run", limits: "Limits", *, window: bool, as_json: bool) -> Non
         print_json(summary | {"folder": str(run.folder.path)})
     else:
         close(run, summary)
-    if summary["stop_reason"] == "interrupted":
+    if summary["stop_reason"] == "interrupted" or interruption.asked.is_set():
         raise typer.Exit(130)
 
 
 def close(run: "Run", summary: dict[str, Any]) -> None:
     """What evolved, where the files are, and what to try next."""
     from engine.cli.terminal import plain, print_evaluation, progress, results
-    from engine.runs.logs import read_rows
+    from engine.runs.logs import number, read_rows
 
     scene, path = run.phase.scene, shlex.quote(str(run.folder.path))
     ending = summary.get("extinction") or ENDINGS[summary["stop_reason"]]
@@ -111,15 +115,18 @@ def close(run: "Run", summary: dict[str, Any]) -> None:
     for row in read_rows(run.folder.metrics):
         ends.setdefault((row["kind"], row["phase"]), [row, row])[1] = row
     for (kind, phase), (first, last) in ends.items():
-        names = [name for name in ("fitness_mean", "lifetime_mean", *scene.measures) if first[name] and last[name]]
-        changes = ", ".join(f"{name} {float(first[name]):.3g} to {float(last[name]):.3g}" for name in names)
-        results.print(f"{kind}, {phase}, first and last row of metrics: {changes}")
+        names = ("fitness_mean", "lifetime_mean", *scene.measures)
+        pairs = {name: (number(first, name), number(last, name)) for name in names}
+        changes = [f"{name} {pair[0]:.3g} to {pair[1]:.3g}" for name, pair in pairs.items() if None not in pair]
+        if changes and kind in scene.creatures:
+            results.print(plain(f"{kind}, {phase}, first and last row of metrics: {', '.join(changes)}"))
     if summary["stop_reason"] == "end" and scene.evolution and scene.measures:
         from engine.evaluation.trials import briefly
 
         progress.print("Trying the brains against controls...")
         results.print()
-        print_evaluation(briefly(run.content, run.phase.brains(), run.seed, run.device))
+        with suppress(interruption.Interrupted):
+            print_evaluation(briefly(run.content, run.phase.brains(), run.seed, run.device))
     results.print(f"\nThe run is in {run.folder.path}. Next:")
     for command, purpose in (
         ("evaluate", "is it real?"),
@@ -128,7 +135,8 @@ def close(run: "Run", summary: dict[str, Any]) -> None:
         ("resume", "go on"),
     ):
         more = " --minutes 5" if command == "resume" and summary["stop_reason"] == "end" else ""
-        results.print(f"  {launcher()} {command} {path}{more}  # {purpose}")
+        if command != "resume" or summary["stop_reason"] != "extinct":
+            results.print(f"  {launcher()} {command} {path}{more}  # {purpose}")
 
 
 def launcher() -> str:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from components.measure import LOGGED
 from components.scene import Scene
 from components.spawn import Spawn
 from components.table import Table
@@ -18,6 +19,9 @@ def crosscheck(scene: Scene) -> Iterator[Problem]:
     for name, spawn in scene.spawn.items():
         for key, message in (*_placement(scene, name, spawn), *_changes(scene, spawn)):
             yield ("spawn", name, *key), message
+    for name in scene.measures:
+        if any(name in columns for columns in LOGGED.values()):
+            yield ("measures", name), "metrics.csv or lineage.csv already has a column of this name; choose another"
     yield from _columns(scene)
     yield from _evolution(scene)
     counts = [most_in_arena(scene, kind) for kind in scene.kinds]

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import safetensors.numpy
 from safetensors import SafetensorError, safe_open
 
 from components.errors import BadInput
 from engine.brain_files import pack, unpack
-from engine.files import replacing
+from engine.files import Pieces, write_arrays
 from engine.runs.snapshot import Snapshot
 
 FORMAT = 1
@@ -31,15 +30,15 @@ class Checkpoint:
 def write(folder: Path, frames: int, checkpoint: Checkpoint) -> str:
     """Adds a checkpoint, drops the oldest, and returns the state's hash."""
     snapshot, state_hash = checkpoint.snapshot, checkpoint.snapshot.digest()
-    stored = Snapshot()
-    stored.put("arrays", snapshot.arrays)
+    arrays: dict[str, Pieces] = {f"arrays/{name}": values for name, values in snapshot.arrays.items()}
     for name, genomes in snapshot.genomes.items():
-        stored.put(f"genomes/{name}", pack(genomes))
+        arrays |= {f"genomes/{name}/{key}": pieces for key, pieces in pack(genomes).items()}
     header = json.dumps({"facts": snapshot.facts, "genomes": list(snapshot.genomes), "context": checkpoint.context})
     metadata = {"format": str(FORMAT), "header": header, "checksum": _checksum(header, state_hash)}
     folder.mkdir(exist_ok=True)
-    with replacing(folder / f"{frames:012}.safetensors") as partial:
-        partial.write_bytes(safetensors.numpy.save({k: v.copy(order="C") for k, v in stored.arrays.items()}, metadata))
+    for abandoned in folder.glob("*.partial"):  # By a process that was killed.
+        abandoned.unlink()
+    write_arrays(folder / f"{frames:012}.safetensors", arrays, metadata)
     for old in listed(folder)[KEPT:]:
         old.unlink()
     return state_hash
@@ -47,7 +46,7 @@ def write(folder: Path, frames: int, checkpoint: Checkpoint) -> str:
 
 def listed(folder: Path) -> list[Path]:
     """The newest first."""
-    return sorted(folder.glob("*.safetensors"), reverse=True)
+    return sorted(folder.glob("[0-9]" * 12 + ".safetensors"), reverse=True)
 
 
 def read(path: Path) -> Checkpoint:
@@ -76,7 +75,7 @@ def newest(folder: Path) -> tuple[Checkpoint, list[Path]]:
         except Damaged:
             damaged.append(path)
     state = "every checkpoint is damaged" if damaged else "there is no checkpoint"
-    raise BadInput(f"{folder}: {state}; start a new run from this one's scene.toml with --brains brains.safetensors")
+    raise BadInput(f"{folder}: {state}; `formicary {folder.parent}` starts a new run from this one's brains")
 
 
 def _unpacked(stored: Snapshot, name: str) -> list[Any]:

@@ -1,5 +1,6 @@
 """A run's folder: its files, and the lock that keeps a second writer out."""
 
+import itertools
 import json
 import time
 from pathlib import Path
@@ -19,12 +20,15 @@ class RunFolder:
         self.metrics, self.lineage, self.commands = (path / f"{log}.csv" for log in ("metrics", "lineage", "commands"))
         self.brains = path / "brains.safetensors"
         self.checkpoints, self.snapshots = path / "checkpoints", path / "snapshots"
+        self.starting = path / "starting"  # Exists until the first checkpoint does: the other files hold nothing yet.
         self._lock = FileLock(path / "lock", thread_local=False)
 
     @classmethod
     def existing(cls, path: Path) -> "RunFolder":
         folder = cls(path)
-        if not folder.scene.is_file():
+        if folder.unstarted:
+            raise BadInput(f"{path}: this run has no checkpoint yet; if it was stopped, give its first command again")
+        if not (folder.scene.is_file() or folder.checkpoints.is_dir()):
             raise BadInput(f"{path}: this is not a run folder (it has no scene.toml)")
         return folder
 
@@ -33,18 +37,28 @@ class RunFolder:
         """A new, locked folder. With no path, `runs/<name>-<time>`."""
         if path is None:
             stem = f"runs/{name}-{time.strftime('%Y%m%d-%H%M%S')}"
-            for candidate in (Path(f"{stem}-{n}" if n > 1 else stem) for n in range(1, 1000)):
-                if _made(path := candidate, exist_ok=False):
-                    break
-        assert path is not None
-        folder = cls(path)
+            candidates = (Path(f"{stem}-{n}" if n > 1 else stem) for n in itertools.count(1))
+            path = next(each for each in candidates if _made(each, exist_ok=False))
         _made(path, exist_ok=True)
-        folder.lock()
-        ours = (folder.scene, folder.summary, folder.metrics, folder.lineage, folder.commands, folder.brains)
-        if any(file.exists() for file in (*ours, folder.checkpoints, folder.snapshots)):
+        folder = cls(path)
+        if not folder.taken:  # A folder that is refused is left as it was, without a lock file.
+            folder.lock()
+        if folder.taken:
             folder.unlock()
             raise BadInput(f"{path}: this folder already holds a run's files; `resume` it, or give another --out")
+        folder.starting.touch()
         return folder
+
+    @property
+    def unstarted(self) -> bool:
+        """Whether a run began here and never reached its first checkpoint."""
+        return self.starting.exists() and not any(self.checkpoints.glob("*.safetensors"))
+
+    @property
+    def taken(self) -> bool:
+        """Whether a new run would overwrite something."""
+        ours = (self.scene, self.summary, self.metrics, self.lineage, self.commands, self.brains)
+        return not self.unstarted and any(file.exists() for file in (*ours, self.checkpoints, self.snapshots))
 
     def lock(self) -> None:
         try:
@@ -58,7 +72,7 @@ class RunFolder:
     def read_summary(self) -> dict[str, Any]:
         try:
             return dict(json.loads(self.summary.read_bytes()))
-        except (OSError, ValueError, TypeError) as error:
+        except (OSError, ValueError, TypeError, RecursionError) as error:
             raise BadInput(f"{self.summary}: cannot be read ({error}); `resume` writes it anew") from None
 
     def snapshot(self, generation: int) -> Path:
@@ -81,7 +95,7 @@ def _made(path: Path, *, exist_ok: bool) -> bool:
     try:
         path.mkdir(parents=True, exist_ok=exist_ok)
     except OSError as error:
-        if isinstance(error, FileExistsError) and not exist_ok:
+        if isinstance(error, FileExistsError) and not exist_ok and path.exists():
             return False
         raise BadInput(f"{path}: cannot make this folder ({error.strerror}); give another --out") from None
     return True

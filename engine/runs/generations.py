@@ -130,8 +130,14 @@ class Generations:
             self.coming[kind].save(snapshot, f"coming/{kind}")
             self.scored[kind].save(snapshot, f"scored/{kind}")
 
-    def restore(self, snapshot: Snapshot) -> None:
+    def restore(self, snapshot: Snapshot, played: Scene) -> None:
+        """`played` is the scene that was saved. A fork with another goal has not met it, and has no records."""
         vars(self).update({name: snapshot.facts["generations"][name] for name in self.FACTS})
+        self.progress = ramps.carried(self.scene, self.progress)
+        for kind, rules in self.rules.items():
+            before = played.evolution[kind].generational
+            if before and (before.until, before.fitness) != (rules.until, rules.fitness):
+                self.finished, self.records = False, {}
         self.coming = {kind: Cohort.restored(snapshot, f"coming/{kind}") for kind in self.rules}
         self.scored = {kind: Cohort.restored(snapshot, f"scored/{kind}") for kind in self.rules}
 

@@ -77,10 +77,11 @@ class Keeper:
         if self._held:
             summary = {"state_hash": checkpoints.write(self.folder.checkpoints, *self._held)} | summary
             self._held = None
+            self.folder.starting.unlink(missing_ok=True)
         save_brains(self.folder.brains, brains, scene, self._notes(summary["generation"]))
         summary |= {key: value for key, value in self.context.items() if key != "scene"} | {"seconds": self.spent}
         write_text(self.folder.summary, json.dumps(summary, indent=2) + "\n")
-        self._due = self.elapsed + max(self.seconds, (self.elapsed - begun) / SAVING_SHARE)
+        self._due = self.elapsed + max(self.seconds, (self.elapsed - begun) / SAVING_SHARE) if self.seconds else 0.0
         return summary
 
     def snapshot(self, scene: Scene, brains: Brains, generation: int) -> None:

@@ -1,9 +1,10 @@
 """A run's tables on disk: `metrics.csv`, `lineage.csv` and `commands.csv`."""
 
 import csv
+import math
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
+from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ import numpy as np
 
 from components.component import Array
 from components.measure import LOGGED
-from components.scene import Scene
+from engine.content import Content
 from engine.files import replacing
 from engine.ramps import ramps
 
@@ -19,9 +20,21 @@ Row = dict[str, Any]
 
 
 def read_rows(path: Path) -> Iterator[dict[str, str]]:
-    """A log's whole rows, also while a run is writing it."""
-    with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
-        yield from csv.DictReader(line.replace("\0", "") for line in file if line.endswith("\n"))
+    """A log's whole rows, also while a run is writing it. Damage to one line reaches no other."""
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        lines = (line.replace("\0", "")[: csv.field_size_limit()].rstrip() for line in file if line.endswith("\n"))
+        rows = (next(csv.reader([line])) for line in lines if line)
+        columns = next(rows, [])
+        for cells in rows:
+            yield dict(zip(columns, chain(cells, repeat("")), strict=False))
+
+
+def number(row: Mapping[str, Any], column: str) -> float | None:
+    """A cell's value, or None if it is empty or is no finite number."""
+    try:
+        return value if math.isfinite(value := float(row[column])) else None
+    except (KeyError, ValueError):
+        return None
 
 
 class Log:
@@ -57,17 +70,19 @@ def _cell(value: Any) -> Any:
 class Logs:
     """The logs of one run folder."""
 
-    def __init__(self, folder: Path, scene: Scene, source: Path | None = None, kept: Mapping[str, int] = {}) -> None:
+    def __init__(self, folder: Path, content: Content, source: Path | None, kept: Mapping[str, int]) -> None:
         """Logs that go on from those in `source` keep as many of their rows as `kept` says, or else all."""
 
         def log(name: str, columns: Iterable[str]) -> Log:
             old = source and source / f"{name}.csv"
             earlier = islice(read_rows(old), kept.get(name)) if old and old.exists() else ()
-            return Log(folder / f"{name}.csv", list(columns), earlier)
+            return Log(folder / f"{name}.csv", list(dict.fromkeys(columns)), earlier)
 
-        genes = dict.fromkeys(gene for kind in scene.creatures for gene in scene.kinds[kind].genes())
-        self.metrics = log("metrics", [*LOGGED["metrics"], *scene.measures, *genes, *ramps(scene)])
-        self.lineage = log("lineage", [*LOGGED["lineage"], *scene.measures, *genes])
+        scenes = content.scene(), content.scene("realtime")  # Both phases share the files, so they share the columns.
+        traits = [name for scene in scenes for name in scene.measures]
+        traits += [gene for scene in scenes for kind in scene.creatures for gene in scene.kinds[kind].genes()]
+        self.metrics = log("metrics", [*LOGGED["metrics"], *traits, *chain(*map(ramps, scenes))])
+        self.lineage = log("lineage", [*LOGGED["lineage"], *traits])
         self.commands = log("commands", ["frame", "kind", "x", "y"])
 
     def __iter__(self) -> Iterator[Log]:

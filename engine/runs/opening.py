@@ -4,16 +4,17 @@ import secrets
 import shutil
 import tomllib
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
 from components.errors import BadInput
 from components.scene import Scene
+from components.world import SYNC_FRAMES
 from engine import ramps
 from engine.brain_files import Body, load_brains
 from engine.content import Content, check_memory, load
-from engine.files import write_text
+from engine.files import replacing, write_text
 from engine.runs import checkpoints
 from engine.runs.folder import RunFolder
 from engine.runs.generations import Brains, Generations
@@ -50,11 +51,10 @@ def start(
             undoing.callback(phase.world.close)
         folder = RunFolder.claim(out, content.name)
         undoing.callback(folder.unlock)
-        context = dict(name=content.name, scene=content.toml(), seconds=0.0, versions=versions(), device=device)
-        write_text(folder.scene, context["scene"])  # type: ignore[arg-type]
-        run = Run(
-            content, seed, phase, Keeper(folder, Logs(folder.path, phase.scene), context, checkpoint_seconds), device
-        )
+        context: dict[str, Any] = dict(name=content.name, scene=content.toml(), seconds=0.0, versions=versions())
+        write_text(folder.scene, context["scene"])
+        keeper = Keeper(folder, Logs(folder.path, content, None, {}), context | {"device": device}, checkpoint_seconds)
+        run = Run(content, seed, phase, keeper, device)
         undoing.pop_all()
     return run
 
@@ -77,20 +77,21 @@ def resume(
             source.lock()
             undoing.callback(source.unlock)
         checkpoint, damaged = checkpoints.newest(source.checkpoints)
-        snapshot, context, played = checkpoint.snapshot, dict(checkpoint.context), load(source.scene)
-        if tomllib.loads(source.scene.read_text("utf-8-sig")) != tomllib.loads(context["scene"]):
-            raise BadInput(f"{source.scene}: it was edited after the run; undo that, and fork with --out DIR --set")
+        snapshot, context = checkpoint.snapshot, dict(checkpoint.context)
+        if out is None and not source.scene.exists():
+            write_text(source.scene, context["scene"])
+        played = _unedited(source.scene, context["scene"])
         content, seed = played.changed(sets=sets, cases=cases), snapshot.facts["seed"]
-        phase: Generations | Realtime
-        if snapshot.facts["phase"] == Generations.name:
-            _check_fork(played.scene(), content.scene())
-            (phase := Generations(content.scene(), seed, device)).restore(snapshot)
-        else:
-            _check_fork(played.scene("realtime"), content.scene("realtime"))
-            phase = Realtime(content.scene("realtime"), seed, device)
+        realtime = snapshot.facts["phase"] == Realtime.name
+        before, scene = (each.scene("realtime") if realtime else each.scene() for each in (played, content))
+        _check_fork(before, scene)
+        phase = Realtime(scene, seed, device) if realtime else Generations(scene, seed, device)
+        if isinstance(phase, Realtime):
             undoing.callback(phase.world.close)
-            phase.restore(snapshot, played.scene("realtime"))
-            phase.commands = [command for command in _commands(source, phase.scene) if command.frame >= phase.frames]
+        phase.restore(snapshot, before)
+        if isinstance(phase, Realtime):
+            phase.commands = [command for command in _commands(source, scene) if command.frame >= phase.frames]
+        stood = _last_frame(source) if realtime and out is None else 0
         notices = [f"{file} is damaged, so the run goes on from the checkpoint before it" for file in damaged]
         notices += _inexactness(context["versions"] | {"device": context["device"]}, versions() | {"device": device})
         context |= {"versions": versions(), "device": device}
@@ -102,24 +103,48 @@ def resume(
             undoing.callback(folder.unlock)
             context |= {"scene": content.toml(), "forked_at": phase.frames}
             write_text(folder.scene, context["scene"])
-            folder.snapshots.mkdir()
-            for generation in (each for each in source.generations() if each <= phase.generation):
-                shutil.copy(source.snapshot(generation), folder.snapshots)
         kept = context.pop("logs")
-        logs = Logs(folder.path, phase.scene, source.path, kept)
+        logs = Logs(folder.path, content, source.path, kept)
         notices += [f"{name}.csv has lost rows" for name, rows in logs.lengths().items() if rows < kept[name]]
         run = Run(content, seed, phase, Keeper(folder, logs, context, checkpoint_seconds), device)
+        if out is not None:
+            notices.append(f"forked from the checkpoint of {path} at frame {phase.frames:,}")
+            folder.snapshots.mkdir(exist_ok=True)
+            for generation in (each for each in source.generations() if each < phase.generation + realtime):
+                with replacing(folder.snapshot(generation)) as partial:
+                    shutil.copyfile(source.snapshot(generation), partial)
+        run.replaying = stood if stood < phase.frames + SYNC_FRAMES else 0
         run.notices += notices
         run.recent.extend(read_rows(folder.metrics))
         undoing.pop_all()
     return run
 
 
+def _unedited(file: Path, text: str) -> Content:
+    """The content of a run's scene.toml, which must still say what its checkpoint does."""
+    with suppress(FileNotFoundError, ValueError, RecursionError):
+        if tomllib.loads(file.read_text("utf-8-sig")) == tomllib.loads(text):
+            return load(file)
+    raise BadInput(
+        f"{file}: this is not the scene that was played. Move it away, and `resume` writes the right one; "
+        "for other settings, fork with --out DIR --set KEY=VALUE"
+    )
+
+
+def _last_frame(folder: RunFolder) -> int:
+    """Where the run stopped, which in real time may be past its last checkpoint; 0 if its summary is lost."""
+    try:
+        frames = folder.read_summary().get("frames")
+    except BadInput:
+        return 0
+    return frames if isinstance(frames, int) else 0
+
+
 def _commands(folder: RunFolder, scene: Scene) -> list[Command]:
     try:
         rows = list(read_rows(folder.commands)) if folder.commands.exists() else []
         commands = [Command(int(row["frame"]), row["kind"], float(row["x"]), float(row["y"])) for row in rows]
-        if any(each.kind not in scene.kinds or not abs(each.x) + abs(each.y) < 1e9 for each in commands):
+        if not all(command.fits(scene) for command in commands):
             raise ValueError("a kind or a place is not in the scene")
     except (KeyError, TypeError, ValueError) as error:
         raise BadInput(

@@ -26,6 +26,9 @@ class Command(NamedTuple):
     x: float
     y: float
 
+    def fits(self, scene: Scene) -> bool:
+        return self.kind in scene.kinds and abs(self.x) + abs(self.y) < 1e9
+
 
 class Realtime:
     """A world, and the counts that outlive its creatures."""
@@ -145,14 +148,14 @@ class Realtime:
     def restore(self, snapshot: Snapshot, played: Scene) -> None:
         facts = snapshot.facts["realtime"]
         self.offset, self.generation = facts["offset"], facts["generation"]
-        self._begin({name: facts["progress"].get(name, 0.0) for name in ramps.ramps(self.scene)})
+        self._begin(facts["progress"])
         restore_world(self.world, snapshot, played)
         for kind, census in self.census.items():
             census.facts, census.last = facts["census"][kind], snapshot.genomes[f"last/{kind}"]
 
     def _begin(self, progress: ramps.Progress) -> None:
-        self.progress = progress
-        ramps.ease(self.world, progress)
+        self.progress = ramps.carried(self.scene, progress)
+        ramps.ease(self.world, self.progress)
         self.census = {kind: Census(self.world, kind, self.offset) for kind in self.scene.creatures}
 
 

@@ -43,6 +43,7 @@ class Run:
         self.recent: deque[Row] = deque(maxlen=2000)  # The latest rows of metrics.
         self.notices: list[str] = []  # What the user should be told, once each.
         self._glimpse: tuple[int, Outcome] | None = None  # The part of a generation that `--frames` stopped in.
+        self.replaying = 0  # A resumed run plays again up to this frame, where it stood, before any limit counts.
         self._mark()
 
     def __enter__(self) -> Self:
@@ -67,12 +68,16 @@ class Run:
                 with suppress(interruption.Interrupted):
                     self.advance(limits)
                 watcher(self)
-            return self.finish(reason)
+            summary = self.finish(reason)
+            watcher(self)
+            return summary
 
     def stop_reason(self, limits: Limits) -> str | None:
         phase = self.phase
         if isinstance(phase, Realtime) and phase.extinction():
             return "extinct"
+        if self.frames < self.replaying:
+            return None
         if limits.frames is not None and self.frames >= limits.frames:
             return "frames"
         if limits.generations is not None and phase.generation >= limits.generations:
@@ -83,6 +88,9 @@ class Run:
             return "minutes"
         if self._hands_over(limits):
             return "handover" if limits.handover else None
+        if isinstance(phase, Realtime) and limits == Limits(generations=limits.generations):
+            # Where nothing is born, the generation that was asked for would never come.
+            return "end" if phase.over and (limits.natural or not phase.counts["births"]) else None
         return "end" if limits.natural and phase.over else None
 
     def advance(self, limits: Limits = Limits()) -> None:
@@ -109,9 +117,9 @@ class Run:
 
     def add(self, kind: str, x: float, y: float) -> None:
         """Adds an entity before the next frame of real time. The command is logged, so a resumed run repeats it."""
-        if not isinstance(self.phase, Realtime) or kind not in self.phase.scene.kinds:
-            raise BadInput(f"cannot add `{kind}`: it must be one of the scene's kinds, in the real-time phase")
-        command = Command(self.frames, kind, round(x, 2), round(y, 2))
+        command = Command(self.frames, kind, round(float(x), 2), round(float(y), 2))
+        if not (isinstance(self.phase, Realtime) and command.fits(self.phase.scene)):
+            raise BadInput(f"cannot add `{kind}` at {x}, {y}: give one of the scene's kinds and a place, in real time")
         self.phase.commands = sorted([*self.phase.commands, command], key=lambda each: each.frame)
         self.logs.commands.add([command._asdict()])
         self.logs.commands.flush()
@@ -136,6 +144,7 @@ class Run:
         if isinstance(self.phase, Realtime):
             self._log(*self.phase.unfinished())
             summary["extinction"] = self.phase.extinction()
+        summary["notices"] = self.notices
         return self.keeper.save(self.phase.scene, self.phase.brains(), summary)
 
     def _hands_over(self, limits: Limits) -> bool:
@@ -153,13 +162,16 @@ class Run:
             self._notice_caps()
 
     def _notice_caps(self) -> None:
-        for kind in self.phase.scene.creatures if isinstance(self.phase, Realtime) else ():
-            notice = f"{kind} reached its cap and stops breeding there; evolution.{kind}.realtime.cap raises it"
-            if self.phase.world.counts[f"capped.{kind}"] and notice not in self.notices:  # type: ignore[union-attr]
-                self.notices.append(notice)
+        if isinstance(self.phase, Realtime):
+            for kind in self.phase.scene.creatures:
+                notice = f"{kind} reached its cap and stops breeding there; evolution.{kind}.realtime.cap raises it"
+                if self.phase.world.counts[f"capped.{kind}"] and notice not in self.notices:
+                    self.notices.append(notice)
 
     def _mark(self) -> None:
         """Notes a state that a resumed run can start from, and saves it if that is due."""
         self.keeper.hold(self.frames, self.snapshot())
         if self.keeper.due:
             self.keeper.save(self.phase.scene, self.phase.brains(), self.status() | {"stop_reason": None})
+        if isinstance(self.phase, Realtime) and self.phase.world.frame == 0:  # The founders of real time.
+            self.keeper.snapshot(self.phase.scene, self.phase.brains(), self.phase.generation)

@@ -13,6 +13,7 @@ from components.heritage import Genome, Heritage
 from components.scene import Scene
 from components.table import Table
 from components.world import World
+from engine.files import chunks
 
 LOCAL = ("entity", "heritage.genome")  # Columns that point into this process, and are made anew on restoring.
 
@@ -40,7 +41,7 @@ class Snapshot:
         for arrays in groups:
             for name, values in sorted(arrays.items()):
                 digest.update(f"{name} {values.dtype} {values.shape}".encode())
-                digest.update(np.ascontiguousarray(values).reshape(-1).view(np.uint8).data)
+                digest.update(*chunks(values))
         return digest.hexdigest()
 
 
@@ -63,17 +64,21 @@ def restore_world(world: World, snapshot: Snapshot, played: Scene) -> None:
         world.rng(name).bit_generator.state = state
     world.enter()
     for name, table in world.tables.items():
+        before = played.kinds[name].columns()
+        changed = {column for column, value in table.kind.columns().items() if before.get(column) != value}
         living, waiting = (
-            _refitted(world, table, snapshot.under(f"{p}/{name}"), played) for p in ("living", "waiting")
+            _refitted(world, table, snapshot.under(f"{p}/{name}"), changed) for p in ("living", "waiting")
         )
-        world.admit(table, living, snapshot.genomes.get(f"living/{name}"))
+        genomes = snapshot.genomes.get(f"living/{name}")
+        for index, (column, gene) in enumerate(table.kind.genes().items()):
+            if column in changed:
+                living[column] = gene.express(np.array([genome["genes"][index] for genome in genomes or ()]))
+        world.admit(table, living, genomes)
         table.waiting.append(waiting)
 
 
-def _refitted(world: World, table: Table, saved: Rows, played: Scene) -> Rows:
+def _refitted(world: World, table: Table, saved: Rows, changed: set[str]) -> Rows:
     """Saved rows, but for the columns that are new or whose setting has changed: those are drawn afresh."""
-    before = played.kinds[table.name].columns()
-    changed = {name for name, value in table.kind.columns().items() if before.get(name) != value}
     rows = table.draft(len(saved["id"]), np.random.default_rng([*world.seed, world.frame]))
     fitting = (name for name in rows if name in saved and saved[name].shape == rows[name].shape)
     return rows | {name: saved[name] for name in fitting if name not in changed}

@@ -69,7 +69,8 @@ def test_a_saved_population_breeds_as_an_unbroken_one(scheme):
     unbroken = saved = Population.founded([heredity.random(rng) for _ in range(20)])
     for generation, fitness in enumerate(rng.random((6, 20))):
         memory = {name: values.copy() for name, values in saved.memory.items()}
-        saved = Population(unpack(pack(saved.genomes)), saved.parents, saved.species, memory)
+        arrays = {k: np.concatenate(v, None) if isinstance(v, list) else v for k, v in pack(saved.genomes).items()}
+        saved = Population(unpack(arrays), saved.parents, saved.species, memory)
         saved = turn(
             scheme, saved, fitness, generation, heredity_of(memory={}, brain={"mutation": {"add_neuron": 0.5}})
         )
