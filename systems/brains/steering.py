@@ -13,6 +13,7 @@ from components.world import World
 from systems.brains.rules import flocking, pursuit
 from systems.system import System
 
+INWARD = 0.25  # The slope at which it leaves an edge.
 ARRIVAL = 0.25  # Seconds: it slows so as not to reach a goal sooner, which keeps it from circling one.
 
 
@@ -43,7 +44,8 @@ class Steering(System):
             fleeing = flocking.flee(world, table, aim, effort)
             drift = (steer.circle + steer.wander * world.rng("steering").standard_normal(len(table))) * world.step
             room = [
-                side / 2 - steer.margin if steer.margin and space.edges != "wrap" else math.inf for side in space.size
+                max(side / 2 - steer.margin, 1e-9) if steer.margin and space.edges != "wrap" else math.inf
+                for side in space.size
             ]
             swerve = _swerve(aim, goal, fleeing, drift, pose.heading, pose.position, *room, motor.speed, effort)
             motor.command(motor, pose, swerve, effort, world.step)
@@ -68,13 +70,22 @@ def _swerve(
         pursuing = not (fleeing[i] or np.isnan(goal[i, 0]))
         x, y = (goal[i, 0], goal[i, 1]) if pursuing else (aim[i, 0], aim[i, 1])
         length = np.sqrt(x * x + y * y)
-        if not pursuing:
-            if abs(position[i, 0]) > room_x:
-                x = -np.sign(position[i, 0]) * max(-np.sign(position[i, 0]) * x, 0.5 * length)
-            if abs(position[i, 1]) > room_y:
-                y = -np.sign(position[i, 1]) * max(-np.sign(position[i, 1]) * y, 0.5 * length)
+        if not pursuing and length > 0:
+            x, y = _along_edges(x / length, y / length, position[i, 0] / room_x, position[i, 1] / room_y)
         turn = np.arctan2(-x, y) - heading[i] + (0.0 if pursuing or fleeing[i] else np.radians(drift[i]))
         swerve[i] = turn - 2 * np.pi * np.rint(turn / (2 * np.pi))
         if pursuing:
             effort[i] = min(length / (speed[i] * ARRIVAL * (0.1 + 2 * abs(swerve[i])) + 1e-9), 1.0)
     return swerve
+
+
+@njit(cache=True)
+def _along_edges(x: float, y: float, across: float, up: float) -> tuple[float, float]:
+    """Bends a unit aim that leads over an edge to run along it, slightly inward. Places are shares of the room."""
+    out_x, out_y = np.sign(across) * (abs(across) > 1), np.sign(up) * (abs(up) > 1)
+    blocked_x, blocked_y = out_x != 0 and x * out_x > -INWARD, out_y != 0 and y * out_y > -INWARD
+    if blocked_x and (not blocked_y or x * out_x > y * out_y):
+        return -INWARD * out_x, -out_y if out_y else np.copysign(1.0, y)
+    if blocked_y:
+        return -out_x if out_x else np.copysign(1.0, x), -INWARD * out_y
+    return x, y
