@@ -74,6 +74,8 @@ class PerceptronMutation(Mutation):
 class NeatMutation(Mutation):
     """A NEAT genome's mutation: of its weights, and of its structure."""
 
+    chance: Chance | tuple[Chance, Chance] = setting(0.05, "The chance that each weight changes.")
+    step: Amount | tuple[Amount, Amount] = setting(0.7, "The size of a change.")
     add_link: Chance = setting(0.2, "The chance that a child gains a link.")
     add_neuron: Chance = setting(0.03, "The chance that one of its links is split by a new neuron.")
     toggle_link: Chance = setting(0.02, "The chance that one of its links is switched off, or on again.")

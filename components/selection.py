@@ -19,7 +19,8 @@ class Scheme(Settings):
 class Speciated(Scheme):
     """What the schemes with species share."""
 
-    species: int = setting(5, "Split the population into this many species, if it is varied enough.", ge=1, le=1000)
+    crossover: float = setting(1.0, "The chance that a child has two parents.", ge=0, le=1)
+    species: int = setting(3, "Split the population into this many species, if it is varied enough.", ge=1, le=1000)
     distance: float = setting(0.0, "Only a genome further than this from every species can found another.", ge=0)
     keep: float = setting(0.2, "The best share of each species, which breeds.", gt=0, le=1)
     elite: float = setting(0.1, "The share of a species' places that its best members keep, unchanged.", ge=0, lt=1)

@@ -118,14 +118,14 @@ TASKS = {
             "initial_weights": 3,
             "mutation": {"chance": 1, "step": [0.3, 3], "add_link": 1, "add_neuron": 0.5},
         },
-        scheme={"species": 8, "stagnation": 8, "elite": 0.05},
+        scheme={"species": 8, "crossover": 0.5, "stagnation": 8, "elite": 0.05},
     ),
     "double-pole": Task(
         double_pole,
         inputs=6,
         published=3600,
         brain={"initial_weights": 2, "crossover": "blend", "mutation": {"chance": 0.5, "step": [0.1, 2.0]}},
-        scheme={},
+        scheme={"species": 5, "crossover": 0.5},
     ),
 }
 
