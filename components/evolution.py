@@ -2,9 +2,10 @@
 
 from typing import Annotated, Literal, Self
 
+import numpy as np
 from pydantic import Field, model_validator
 
-from components.component import Settings, setting
+from components.component import Array, Settings, setting
 from components.selection import Select
 from components.values import MeasureName, ScoreName
 
@@ -27,6 +28,20 @@ class Until(Settings):
     plateau: int | None = setting(None, "When mean fitness has set no record for this many generations.", ge=1)
 
 
+class Admission(Settings):
+    """Founders must earn their place: random ones are tried, a population at a time, until enough have passed."""
+
+    fitness: float = setting(..., "The least fitness with which a founder is admitted.")
+    rounds: int = setting(50, "After this many populations, the best of the rest fill the places.", ge=1, le=10_000)
+
+
+class Repeat(Settings):
+    """An episode is played again, in the same world and with the brains' state kept, while its fitness rises."""
+
+    gain: float = setting(0.01, "The share by which it must have risen. The last play is the one that counts.", ge=0)
+    most: int = setting(10, "The most plays.", ge=1, le=1000)
+
+
 class Generational(Settings):
     """Genomes play episodes in fresh worlds, and a selection scheme breeds the next generation from their scores."""
 
@@ -38,6 +53,15 @@ class Generational(Settings):
     floor: float | None = setting(None, "The lowest fitness that an episode can give.")
     select: Select = setting("neat", "The selection scheme: its name, or a table with `type`.", validate_default=True)
     until: Until = setting(Until(), "When to hand over to the real-time phase, or end.")
+    admit: Admission | None = setting(None, "A threshold for founders.")
+    repeat: Repeat | None = setting(None, "Replays, for brains that learn. They apply in `evaluate` too.")
+
+    def fitness_of(self, measures: dict[str, Array]) -> Array:
+        """The fitness of each seat of an episode, from its (arenas, group size) measures."""
+        fitness = np.sum([weight * measures[name] for name, weight in self.fitness.items()], axis=0)
+        if self.group.score == "shared":
+            fitness[:] = fitness.mean(1, keepdims=True)
+        return fitness if self.floor is None else np.maximum(fitness, self.floor)
 
 
 class Realtime(Settings):

@@ -62,6 +62,9 @@ class Measure(Settings):
     alive: Literal[True] | None = setting(None, "Sample: the seconds of each frame lived.")
     column: str | None = setting(None, "Sample: a column, such as `metabolism.energy` or `pose.position.0`.")
     within: float = setting(1000.0, "Metres, for `distance` and `near`.", gt=0, le=1e6)
+    count_to: int | None = setting(
+        None, "For `near`: count no further than this. 1 makes it a yes or no.", ge=1, le=10**9
+    )
     take: Literal["sum", "mean", "last", "min", "max"] = setting("sum", "How samples add up over a life.")
     scale: float = setting(1.0, "Multiplies the result.", ge=-1e9, le=1e9)
     at_least: float | None = setting(None, "A floor on the result.")

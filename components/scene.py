@@ -10,7 +10,7 @@ from components.evolution import Evolution
 from components.kind import Kind
 from components.measure import Measure
 from components.spawn import Spawn
-from components.values import MeasureName, extremes
+from components.values import ScoreName, extremes
 
 Side = Annotated[float, Field(gt=0, le=1e7)]
 
@@ -32,7 +32,7 @@ class Evaluation(Settings):
     """How `evaluate` tries brains: in episodes, with every ramp at its end. A case named `evaluation` applies."""
 
     kind: KindName | None = setting(None, "Whose brains are tried. Default: the first kind that evolves.")
-    metric: MeasureName | None = setting(None, "The measure that verdicts rest on. Default: the first.")
+    metric: ScoreName | None = setting(None, "The measure that verdicts rest on, or `fitness`. Default: the first.")
     arenas: int = setting(30, "Independent worlds for each condition.", ge=2, le=10_000)
     seconds: float | None = setting(None, "The length of an episode. Default: as in evolution, or 60.", gt=0, le=1e9)
     group: int | None = setting(None, "Creatures in an arena. Default: as in evolution.", ge=1)

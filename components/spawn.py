@@ -43,8 +43,11 @@ class Spawn(Settings):
     spread: Extent | None = setting(None, "A bell curve with this standard deviation, cut at `within`.")
     inside: Name | None = setting(None, "Within the radius of a random entity of this other spawner.")
     line: list[Point] | None = setting(None, "Lay entities end to end along these points: a wall.", min_length=2)
+    spacing: Point | None = setting(None, "Lay them in a row: each lies this much further on than the last.")
     heading: float | None = setting(None, "Degrees, anticlockwise from +y. Default: random.")
-    drift: Extent | None = setting(None, "Keep the places across generations, but shift them by this deviation in each.")
+    drift: Extent | None = setting(
+        None, "Keep the places across generations, but shift them by this deviation in each."
+    )
     drift_every: float = setting(120.0, "Seconds between shifts in real time.", gt=0, le=1e9)
     clump: Clump | None = setting(None, "Appear in clumps.")
     radius: Value | None = setting(None, "Short for `set` with `size.radius`.")
@@ -55,6 +58,8 @@ class Spawn(Settings):
         shapes = [self.box, self.inside, self.line, self.within if self.spread is None else self.spread]
         if shapes.count(None) < 3 or (self.at and (self.inside or self.line)):
             raise ValueError("give one placement: `at` with `within`, `spread` or `box`; or `inside`; or `line`")
+        if self.spacing and (self.keep or not self.at):
+            raise ValueError("a row with `spacing` starts `at` a place, and is laid once: give `count`, not `keep`")
         return self
 
     @property

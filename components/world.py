@@ -59,6 +59,7 @@ class World:
         self.counts: Counter[str] = Counter()  # agent_steps, births, immigrants, ...
         self.departures: list[Departure] = []  # Whoever plays the world takes these away.
         self.queue = Queue()
+        self.stocked = np.ones(arenas, bool)  # The arenas that spawners top up.
         self.systems: dict[Any, str] = {}  # Those that `install` gave esper, with their stages.
         self.streams: dict[str, np.random.Generator] = {}
         self.tables = {
@@ -136,6 +137,18 @@ class World:
             for index, measure in enumerate(self.scene.measures.values()):
                 if measure.counts(event, other):
                     np.add.at(table.columns["measures"][:, index], rows, amounts)
+
+    def lives(self, kind: str) -> list[tuple[Rows, int]]:
+        """The rows of a kind's creatures that have left, and of the living, each with the frame that they got to."""
+        ends = [(left.rows, left.frame) for left in self.departures if left.kind == kind]
+        return [*ends, (self.tables[kind].columns.rows(), self.frame)]
+
+    def vacate(self, arenas: Array) -> None:
+        """Empties the arenas in a mask for good, so that they cost nothing."""
+        self.stocked &= ~arenas
+        for table in self.tables.values():
+            self.queue.remove(table, arenas[table.arena], cause="vacated")
+        self.settle()
 
     def settle(self) -> None:
         """Carries out the queue: removals first, then spawns in the order asked for."""

@@ -17,11 +17,19 @@ from components.genomes.heredity import Heredity
 from components.heritage import Genome
 from components.kind import Kind
 from components.scene import Scene
+from engine.brain_xml import read_xml
 from engine.files import Pieces, chunks, write_arrays
 
 FORMAT = 1
 MOST_GENOMES = 10_000_000
-SHAPING = ("type", "hidden", "fan_in", "biases", "recurrent")  # The brain settings that give a genome its meaning.
+SHAPING = (
+    "type",
+    "hidden",
+    "fan_in",
+    "biases",
+    "recurrent",
+    "pools",
+)  # The brain settings that give a genome its meaning.
 
 
 class Body(BaseModel):
@@ -104,6 +112,8 @@ def read_header(path: Path) -> Header:
 
 def load_brains(path: Path, scene: Scene) -> dict[str, list[Genome]]:
     """The genomes of each kind that both the file and the scene's creatures have, the best first."""
+    if Path(path).suffix.lower() == ".xml":
+        return read_xml(Path(path), scene)
     header = read_header(path)
     bodies = header.kinds
     names = [name for name in bodies if name in scene.creatures]

@@ -16,6 +16,7 @@ from components.scene import Scene
 from components.world import World
 from engine import interruption
 from engine.ramps import Progress, ease
+from engine.repetition import Rehearsal
 from systems.schedule import install
 from systems.upkeep.spawning import Founders, stock
 
@@ -93,6 +94,15 @@ class Outcome:
     agent_steps: int
     digest: str  # of where everything ended up
 
+    def replayed(self, latest: "Outcome", arenas: Array) -> "Outcome":
+        """What it comes to once the arenas in a mask have been played again."""
+        measures = {
+            kind: {name: np.where(arenas[:, None], latest.measures[kind][name], old) for name, old in found.items()}
+            for kind, found in self.measures.items()
+        }
+        digest = hashlib.sha256((self.digest + latest.digest).encode()).hexdigest()
+        return Outcome(measures, self.agent_steps + latest.agent_steps, digest)
+
 
 Mapper = Callable[[Callable[[Episode], Outcome], list[Episode]], Iterable[Outcome]]
 
@@ -113,12 +123,24 @@ def play(episode: Episode, mapper: Mapper = map) -> Outcome:
 
 
 def play_batch(episode: Episode) -> Outcome:
-    with episode.open() as world:
-        for _ in range(episode.frames):
-            if interruption.asked.is_set():
-                raise interruption.Interrupted
-            world.advance()
-        return outcome_of(world, episode)
+    """Plays it once; or again and again, if a kind with a brain has `repeat`, and gives each arena's last play."""
+    phases = {kind: each.generational for kind, each in episode.scene.evolution.items() if kind in episode.lineups}
+    minded = {kind: rules for kind, rules in phases.items() if rules and "brain" in episode.scene.kinds[kind]}
+    rehearsal = Rehearsal(
+        {kind: (rules, rules.repeat) for kind, rules in minded.items() if rules.repeat}, episode.arenas
+    )
+    outcome = None
+    while outcome is None or rehearsal.going.any():
+        with episode.open() as world:
+            rehearsal.prepare(world)
+            for _ in range(episode.frames):
+                if interruption.asked.is_set():
+                    raise interruption.Interrupted
+                world.advance()
+            latest = outcome_of(world, episode)
+            outcome = outcome.replayed(latest, rehearsal.going) if outcome else latest
+            rehearsal.note(world, latest.measures)
+    return outcome
 
 
 def outcome_of(world: World, episode: Episode) -> Outcome:
@@ -126,8 +148,7 @@ def outcome_of(world: World, episode: Episode) -> Outcome:
     measures = {}
     for kind, lineup in episode.lineups.items():
         results = np.zeros((lineup.seats.size, len(world.scene.measures)))
-        ends = [(left.rows, left.frame) for left in world.departures if left.kind == kind]
-        for rows, frame in [*ends, (world.tables[kind].columns.rows(), world.frame)]:
+        for rows, frame in world.lives(kind):
             playing = rows["heritage.member"] >= 0
             results[rows["heritage.member"][playing]] = measured(world.scene, rows, frame)[playing]
         measures[kind] = dict(zip(world.scene.measures, results.T.reshape(-1, *lineup.seats.shape), strict=True))

@@ -9,13 +9,16 @@ from systems.brains.thinking import Thinking
 from systems.evolution.measuring import Measuring
 from systems.metabolism.catching import Catching
 from systems.metabolism.eating import Eating
+from systems.metabolism.grazing import Grazing
 from systems.metabolism.hunger import Hunger
 from systems.physics.colliding import Colliding
 from systems.physics.driving import Driving
 from systems.physics.moving import Moving
+from systems.physics.propelling import Propelling
 from systems.reproduction.courting import Courting
 from systems.reproduction.dividing import Dividing
 from systems.senses.hearing import Hearing
+from systems.senses.locating import Locating
 from systems.senses.reckoning import Reckoning
 from systems.senses.vision import Vision
 from systems.system import System
@@ -26,10 +29,10 @@ from systems.upkeep.sounding import Sounding
 from systems.upkeep.spawning import Spawning
 
 STAGES: dict[str, list[type[System]]] = {
-    "physics": [Driving, Colliding, Moving],
-    "senses": [Vision, Hearing, Reckoning],
+    "physics": [Driving, Propelling, Colliding, Moving],
+    "senses": [Vision, Hearing, Locating, Reckoning],
     "brains": [Remembering, Thinking, Steering],
-    "metabolism": [Catching, Eating, Hunger],
+    "metabolism": [Catching, Eating, Grazing, Hunger],
     "reproduction": [Dividing, Courting],
     "evolution": [Measuring],
     "upkeep": [Sounding, Ageing, Regrowing, Fruiting, Spawning, Settling],

@@ -9,14 +9,20 @@ from components.genomes.encoding import Encoding, expect
 from components.genomes.neat import NeatEncoding
 from components.genomes.perceptron import PerceptronEncoding
 from components.genomes.recurrent import RecurrentEncoding
+from components.genomes.spiking import SpikingEncoding
+from components.genomes.transfer import TransferEncoding
 from components.genomes.wired import WiredEncoding
 from components.heritage import Genome
 from components.kind import Kind
+from components.spiking import Spiking
+from components.transfer import Transfer
 
 ENCODINGS: dict[type, type[Encoding]] = {
     Neat: NeatEncoding,
     Perceptron: PerceptronEncoding,
     Recurrent: RecurrentEncoding,
+    Spiking: SpikingEncoding,
+    Transfer: TransferEncoding,
     Wired: WiredEncoding,
 }
 

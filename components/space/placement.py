@@ -65,6 +65,8 @@ def placed(world: World, name: str, arenas: Array, rng: np.random.Generator) -> 
 def scattered(world: World, spawn: Spawn, arenas: Array, rng: np.random.Generator) -> Array:
     """(len(arenas), 2) random places, as a spawner's placement says."""
     count, centre = len(arenas), np.array(spawn.at or (0.0, 0.0))
+    if spawn.spacing:
+        centre = centre + np.outer(np.arange(count) - arenas.searchsorted(arenas), spawn.spacing)
     if spawn.inside:
         zones = world.tables[world.scene.spawn[spawn.inside].kind]
         rows = np.flatnonzero(zones.columns["spawner"] == list(world.scene.spawn).index(spawn.inside))

@@ -8,7 +8,7 @@ from collections.abc import Callable
 import typer
 
 from components.errors import BadInput
-from engine.cli import authoring, judging, playing
+from engine.cli import authoring, judging, playing, refining
 
 app = typer.Typer(
     help="Formicary: creatures that see, hear and think evolve. `formicary SCENE` plays a scene; see `formicary list`.",
@@ -24,6 +24,8 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "resume": playing.resume,
     "evaluate": judging.evaluate,
     "profile": judging.profile,
+    "tune": refining.tune,
+    "export": refining.export,
     "check": authoring.check,
     "list": authoring.list_scenes,
     "new": authoring.new,

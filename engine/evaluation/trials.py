@@ -44,10 +44,12 @@ class Trials:
         episode = Episode(scene, lineups, frames, seed, device=self.device, crowd=crowd)
         minutes = frames * scene.world.step / 60
         measures = play(episode, self.mapper).measures[kind]
-        return {
+        means = {
             name: values.mean(1) / (minutes if scene.measures[name].accumulates else 1)
             for name, values in measures.items()
         }
+        judge = conditions.generational(base, kind) if subject(base)[1] == "fitness" else None
+        return {"fitness": judge.fitness_of(measures).mean(1)} | means if judge else means
 
     def best_walker(self) -> list[Condition]:
         """The walk that does best in a few other arenas, so that choosing it gives it no luck to keep."""

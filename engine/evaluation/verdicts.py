@@ -65,7 +65,8 @@ def judged(scene: Scene, conditions: list[Condition], results: dict[str, dict[st
     """
     measure = subject(scene)[1]
     estimates = {name: {key: Estimate.of(values) for key, values in found.items()} for name, found in results.items()}
-    metric = f"{measure} per creature" + (" per minute" if scene.measures[measure].accumulates else "")
+    unit = "episode" if measure == "fitness" else "creature" + " per minute" * scene.measures[measure].accumulates
+    metric = f"{measure} per {unit}"
     tested = next((name for name in ("evolved", "scripted") if name in results), None)
     if tested is None:
         return Evaluation(measure, metric, estimates, [])

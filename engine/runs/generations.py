@@ -7,12 +7,13 @@ from typing import Self
 import numpy as np
 
 from components.component import Array
-from components.evolution import Generational
+from components.evolution import Admission, Generational
 from components.genomes.heredity import Heredity
 from components.heritage import Genome
 from components.scene import Scene
 from components.world import stream
 from engine import ramps
+from engine.admission import admit
 from engine.episodes import Episode, Lineup, Mapper, Outcome, arenas_for, play, seating
 from engine.runs.logs import Row, lineage_rows
 from engine.runs.snapshot import Snapshot
@@ -103,6 +104,9 @@ class Generations:
 
     def advance(self, mapper: Mapper) -> tuple[list[Row], Iterator[Row]]:
         """Plays and breeds one generation, and returns its rows of metrics and of lineage."""
+        for kind, rules in self.rules.items():
+            if rules.admit and self.generation == 0:
+                self._admit(kind, rules.admit, mapper)
         episode = self.episode()
         outcome = play(episode, mapper)
         self.frames, self.agent_steps = self.frames + self.length, self.agent_steps + outcome.agent_steps
@@ -141,6 +145,21 @@ class Generations:
         self.coming = {kind: Cohort.restored(snapshot, f"coming/{kind}") for kind in self.rules}
         self.scored = {kind: Cohort.restored(snapshot, f"scored/{kind}") for kind in self.rules}
 
+    def _admit(self, kind: str, rule: Admission, mapper: Mapper) -> None:
+        """Replaces the founders that miss the threshold. The trials add agent-steps, but no world time."""
+        cohort, rng, base = self.coming[kind], stream([self.seed], "admission", kind), self.episode()
+        steps = []
+
+        def score(genomes: list[Genome], number: int) -> Array:
+            lineup = replace(base.lineups[kind], genomes=genomes)
+            outcome = play(replace(base, lineups={**base.lineups, kind: lineup}, seed=(self.seed, 0, number)), mapper)
+            steps.append(outcome.agent_steps)
+            return scores(self.rules[kind], outcome.measures[kind], lineup)[0]
+
+        admitted = admit(rule, cohort.population.genomes, lambda: self.heredity[kind].random(rng), score)
+        self.coming[kind] = Cohort(Population.founded(admitted), cohort.ids)
+        self.agent_steps += sum(steps)
+
     def _named(self, population: Population) -> Cohort:
         self.next_id += len(population.genomes)
         return Cohort(population, np.arange(self.next_id - len(population.genomes), self.next_id))
@@ -175,11 +194,7 @@ class Generations:
 
 def scores(rules: Generational, measures: dict[str, Array], lineup: Lineup) -> tuple[Array, dict[str, Array]]:
     """Each genome's fitness and measures: the means over the seats that it had."""
-    fitness = np.sum([weight * measures[name] for name, weight in rules.fitness.items()], axis=0)
-    if rules.group.score == "shared":
-        fitness[:] = fitness.mean(1, keepdims=True)
-    if rules.floor is not None:
-        fitness = np.maximum(fitness, rules.floor)
+    fitness = rules.fitness_of(measures)
     seats = lineup.seats.ravel()
     means = [np.bincount(seats, values.ravel()) / np.bincount(seats) for values in (fitness, *measures.values())]
     return means[0], dict(zip(measures, means[1:], strict=True))

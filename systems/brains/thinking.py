@@ -4,13 +4,24 @@ import numpy as np
 
 from components.brain import Brain, Neat, Perceptron, Recurrent, Wired, matching
 from components.heritage import Heritage
+from components.spiking import Spiking
+from components.transfer import Transfer
 from components.world import World
 from systems.brains.networks.circuits import Circuits
 from systems.brains.networks.layers import Layers
 from systems.brains.networks.network import Network
+from systems.brains.networks.spikes import Spikes
+from systems.brains.networks.transfers import Transfers
 from systems.system import System
 
-NETWORKS: dict[type, type[Network]] = {Neat: Circuits, Perceptron: Layers, Recurrent: Circuits, Wired: Circuits}
+NETWORKS: dict[type, type[Network]] = {
+    Neat: Circuits,
+    Perceptron: Layers,
+    Recurrent: Circuits,
+    Wired: Circuits,
+    Spiking: Spikes,
+    Transfer: Transfers,
+}
 
 
 class Minds:
@@ -48,7 +59,7 @@ class Thinking(System):
             inputs, activity, outputs = table.inputs, table[Brain].activity, table.outputs
             for start, stop in minds.unfelt:
                 inputs[:, start:stop] = 0
-            minds.network.think(table[Heritage].genome, inputs, activity)
+            minds.network.advance(table, world.step)
             outputs[:] = activity[:, : outputs.shape[1]]
             for start, stop in minds.undone:
                 outputs[:, start:stop] = -1

@@ -47,4 +47,4 @@ def sample(world: World, table: Table, measure: Measure) -> Array:
         return np.append(pairs.distance, measure.within)[pairs.nearest(len(table))]
     if measure.inside:
         return np.bincount(pairs.here, pairs.distance <= radius[pairs.there], len(table)).clip(max=1)
-    return np.bincount(pairs.here, minlength=len(table))
+    return np.bincount(pairs.here, minlength=len(table)).clip(0, measure.count_to)

@@ -79,6 +79,7 @@ def _top_up(world: World, name: str, index: int, spawn: Spawn, table: Table) -> 
         clumps = np.concatenate((table.columns["clump"][mine], table.waiting["clump"][coming]))
         arenas = arenas[np.unique(clumps, return_index=True)[1]]
     missing = np.minimum(np.maximum(spawn.keep - np.bincount(arenas, minlength=world.arenas), 0), allowed)
+    missing *= world.stocked
     if missing.any():
         new = placed(world, name, np.arange(world.arenas).repeat(missing), world.rng(f"spawn.{name}"))
         if spawn.delay:

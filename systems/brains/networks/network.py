@@ -1,9 +1,11 @@
 """What every sort of network is."""
 
+from components.brain import Brain
 from components.component import Array
 from components.genomes.heredity import Heredity
-from components.heritage import Genome
+from components.heritage import Genome, Heritage
 from components.kind import Kind
+from components.table import Table
 
 
 class Network:
@@ -16,6 +18,10 @@ class Network:
     def take_up(self, genomes: dict[int, Genome]) -> None:
         """Builds the brains of new genomes, by slot."""
         raise NotImplementedError
+
+    def advance(self, table: Table, step: float) -> None:
+        """Plays one frame of so many seconds. A network whose only state is its activity just thinks."""
+        self.think(table[Heritage].genome, table.inputs, table[Brain].activity)
 
     def think(self, slots: Array, inputs: Array, activity: Array) -> None:
         """Moves `activity` (creatures, neurons) on by one frame. It stays finite, whatever the inputs and weights."""

@@ -1,0 +1,108 @@
+"""The commands that write brains: tune and export."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from components.errors import BadInput
+from engine.cli import options
+
+if TYPE_CHECKING:
+    from engine.subjects import Subject
+
+
+def tune(
+    target: options.RunOrScene,
+    to: Annotated[Path, Option(metavar="FILE", help="The brain file to write, ending in .safetensors.")],
+    rounds: Annotated[int, Option(min=1, max=10_000, metavar="N", help="Steps up the slope.")] = 10,
+    step: Annotated[float, Option(metavar="SHARE", help="The first nudge, as a share of each gene's range.")] = 0.05,
+    arenas: Annotated[
+        int | None, Option(min=1, max=10_000, metavar="N", help="Worlds for each nudge. Default: the scene's trials.")
+    ] = None,
+    seed: Annotated[int, Option(min=0, max=2**62, metavar="N", help="Picks the worlds.")] = 0,
+    brains: options.BrainFile = None,
+    champion: options.Champion = False,
+    generation: options.Generation = None,
+    sets: options.Sets = None,
+    cases: options.Cases = None,
+    as_json: options.Json = False,
+) -> None:
+    """Fine-tune the genes of the best brain by finite differences."""
+    from engine.cli.terminal import plain, print_json, progress, results, table
+    from engine.subjects import find
+
+    if not 0 < step <= 1:
+        raise BadInput(f"--step {step}: it must be above 0, and at most 1")
+    found = find(target, sets=sets, cases=cases, brains=brains, champion=champion, generation=generation)
+    _check(target, found, to, ".safetensors")
+    from engine import tuning
+    from engine.brain_files import save_brains
+    from engine.evaluation.conditions import subject
+
+    scene, saved = found.content.scene(), found.brains()
+    tuned = tuning.tune(
+        scene,
+        saved,
+        rounds=rounds,
+        step=step,
+        arenas=arenas,
+        seed=seed,
+        announce=lambda number, fitness: progress.print(f"round {number}: fitness {fitness:.4g}", style="dim"),
+    )
+    kind = subject(scene)[0]
+    save_brains(to, saved | {kind: [tuned.genome]}, scene)
+    genes = {
+        name: [float(gene.express(genome["genes"][index])) for genome in (saved[kind][0], tuned.genome)]
+        for index, (name, gene) in enumerate(scene.kinds[kind].genes().items())
+    }
+    if as_json:
+        return print_json({"before": tuned.before, "after": tuned.after, "genes": genes, "file": str(to)})
+    rows = table("gene", "before", "after")
+    for name, values in genes.items():
+        rows.add_row(name, *(f"{value:.4g}" for value in values))
+    results.print(rows, soft_wrap=False)
+    change = f"{tuned.before:.4g} to {tuned.after:.4g}" if tuned.after > tuned.before else f"stays {tuned.before:.4g}"
+    results.print(plain(f"\nFitness in fresh worlds: {change}. Written to {to}; use it with --brains."))
+
+
+def export(
+    target: options.RunOrScene,
+    to: Annotated[Path, Option(metavar="FILE", help="The file to write, ending in .xml or .safetensors.")],
+    best: Annotated[int, Option(min=1, metavar="N", help="How many brains, the best first. XML holds one.")] = 1,
+    brains: options.BrainFile = None,
+    champion: options.Champion = False,
+    generation: options.Generation = None,
+    sets: options.Sets = None,
+    cases: options.Cases = None,
+) -> None:
+    """Write the best brains to a file of their own: safetensors, or XML for a transfer network."""
+    from engine.cli.terminal import plain, results
+    from engine.subjects import find
+
+    found = find(target, sets=sets, cases=cases, brains=brains, champion=champion, generation=generation)
+    _check(target, found, to, ".xml", ".safetensors")
+    from engine.brain_files import save_brains
+    from engine.brain_xml import transfer_kind, write_xml
+
+    scene, saved = found.content.scene(), found.brains()
+    if to.suffix.lower() == ".safetensors":
+        save_brains(to, {kind: genomes[:best] for kind, genomes in saved.items()}, scene)
+    elif best > 1:
+        raise BadInput(f"--best {best}: an XML file holds one brain; write a .safetensors file for more")
+    elif saved.get(kind := transfer_kind(scene, to)):
+        write_xml(to, saved[kind][0], len(scene.kinds[kind].senses()))
+    else:
+        raise BadInput(f"{found.brain_file}: it holds no brain of kind {kind}")
+    results.print(plain(f"Written to {to}; use it with --brains."))
+
+
+def _check(target: str, found: "Subject", to: Path, *suffixes: str) -> None:
+    if not found.brain_file:
+        raise BadInput(f"{target}: name a run folder, or add --brains FILE or --champion")
+    if to.suffix.lower() not in suffixes:
+        raise BadInput(f"--to {to}: the name must end in {' or '.join(suffixes)}")
+    if not to.parent.is_dir():
+        raise BadInput(f"--to {to}: there is no folder {to.parent}")
+    if to.resolve() == found.brain_file.resolve():
+        raise BadInput(f"--to {to}: that is the file that the brains come from; give another name")

@@ -1,0 +1,68 @@
+"""The motors that are not a plain drive."""
+
+import numpy as np
+from numba import njit
+
+from components.component import Array
+from components.pose import Pose
+from components.propulsion import Adrift, Switch, Throttle, Velocity
+from components.world import World
+from systems.system import System
+
+
+class Propelling(System):
+    """Sets the heading and velocity of everything with a velocity, throttle, switch or drift motor."""
+
+    writes = (Throttle, Pose)
+
+    @classmethod
+    def applies(cls, world: World) -> bool:
+        return any(motor in table for motor in (Velocity, Throttle, Switch, Adrift) for table in world.tables.values())
+
+    def process(self, world: World) -> None:
+        for table in world.tables_with(Velocity):
+            motor, pose = table[Velocity], table[Pose]
+            _glide(motor.outputs, motor.speed, motor.momentum, pose.heading, pose.velocity)
+        for table in world.tables_with(Throttle):
+            throttle, pose = table[Throttle], table[Pose]
+            limits = throttle.speed, throttle.turn, throttle.acceleration, throttle.overflow == "wrap"
+            _throttle(throttle.outputs, *limits, throttle.pace, pose.heading, world.step)
+            _along(pose.heading, throttle.pace, pose.velocity)
+        for table in world.tables_with(Switch):
+            switch, pose = table[Switch], table[Pose]
+            _along(pose.heading, switch.speed * (switch.outputs[:, 0] > 0), pose.velocity)
+        for table in world.tables_with(Adrift):
+            _along(table[Pose].heading, table[Adrift].speed, table[Pose].velocity)
+
+
+@njit(cache=True)
+def _along(heading: Array, pace: Array, velocity: Array) -> None:
+    for row in range(len(pace)):
+        velocity[row, 0], velocity[row, 1] = -np.sin(heading[row]) * pace[row], np.cos(heading[row]) * pace[row]
+
+
+@njit(cache=True)
+def _glide(outputs: Array, speed: Array, momentum: Array, heading: Array, velocity: Array) -> None:
+    for row in range(len(outputs)):
+        for axis in range(2):
+            velocity[row, axis] = speed[row] * outputs[row, axis] + momentum[row] * velocity[row, axis]
+        if velocity[row, 0] or velocity[row, 1]:
+            heading[row] = np.arctan2(-velocity[row, 0], velocity[row, 1])
+
+
+@njit(cache=True)
+def _limited(value: float, limit: float, wrap: bool) -> float:
+    if abs(value) <= limit:
+        return value
+    return np.fmod(value, limit) if wrap and limit else np.copysign(limit, value)
+
+
+@njit(cache=True)
+def _throttle(
+    outputs: Array, speed: Array, turn: Array, acceleration: Array, wrap: bool, pace: Array, heading: Array, step: float
+) -> None:
+    for row in range(len(outputs)):
+        push = np.float64(outputs[row, 1]) if wrap else _limited(np.float64(outputs[row, 1]), 1.0, False)
+        pace[row] = _limited(pace[row] + push * acceleration[row] * step, speed[row], wrap)
+        turned = heading[row] + _limited(np.float64(outputs[row, 0]), 1.0, wrap) * np.radians(turn[row]) * step
+        heading[row] = turned - 2 * np.pi * np.rint(turned / (2 * np.pi))

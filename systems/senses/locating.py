@@ -1,0 +1,93 @@
+"""The nearest thing, and a creature's own velocity."""
+
+from functools import cache
+from typing import Any, get_args
+
+import numpy as np
+from numba import njit
+
+from components.component import Array
+from components.nearest import Motion, Nearest, Reading, Speedometer
+from components.pose import Pose
+from components.space.grid import Grid
+from components.world import World
+from systems.system import System
+
+SEEN, DISTANCE, NEARNESS, EAST, NORTH, AHEAD, LEFT, BEARING, COSINE = range(len(get_args(Reading)))
+
+
+class Locating(System):
+    """Tells each creature where the nearest thing in its view is (the oldest, in a tie), and how fast it goes."""
+
+    reads = (Pose, Nearest, Speedometer)
+
+    @classmethod
+    def applies(cls, world: World) -> bool:
+        return any(sense in table for sense in (Nearest, Speedometer) for table in world.tables.values())
+
+    def process(self, world: World) -> None:
+        for table in world.tables_with(Nearest):
+            for sense in table.each(Nearest):
+                pairs = world.resource(Grid).pairs(table, world.tables[sense.of], sense.range.max())
+                view = table[Pose].heading, sense.range, sense.fov
+                _locate(*pairs, *view, _codes(Reading, *sense.reads), sense.signal, sense.falloff, sense.inputs)
+        for table in world.tables_with(Speedometer):
+            meter, pose = table[Speedometer], table[Pose]
+            _gauge(pose.velocity, pose.heading, _codes(Motion, *meter.reads), meter.unit, meter.inputs)
+
+
+@cache
+def _codes(choices: Any, *names: str) -> Array:
+    return np.array([get_args(choices).index(name) for name in names])
+
+
+@njit(cache=True)
+def _locate(
+    here: Array,
+    there: Array,
+    offset: Array,
+    distance: Array,
+    heading: Array,
+    reach: Array,
+    fov: Array,
+    codes: Array,
+    signal: float,
+    falloff: float,
+    inputs: Array,
+) -> None:
+    inputs[:] = 0
+    pair, angle, edge = 0, 360.0, -2.0
+    while pair < len(here):
+        row, best = here[pair], -1
+        sin, cos = np.sin(heading[row]), np.cos(heading[row])
+        if fov[row] != angle:
+            angle, edge = fov[row], np.cos(np.radians(fov[row]) / 2) if fov[row] < 360 else -2.0
+        while pair < len(here) and here[pair] == row:
+            visible = (
+                distance[pair] <= reach[row] and cos * offset[pair, 1] - sin * offset[pair, 0] >= edge * distance[pair]
+            )
+            if visible and (best < 0 or (distance[pair], there[pair]) < (distance[best], there[best])):
+                best = pair
+            pair += 1
+        if best < 0:
+            continue
+        east, north, metres = offset[best, 0], offset[best, 1], distance[best]
+        ahead, left = cos * north - sin * east, -cos * east - sin * north
+        for channel, code in enumerate(codes):
+            if code == NEARNESS:
+                inputs[row, channel] = falloff**-metres
+            elif code == BEARING:
+                inputs[row, channel] = np.arctan2(left, ahead) / np.pi
+            elif code == COSINE:
+                inputs[row, channel] = np.sign(left) * ahead / max(metres, 1e-12)
+            else:
+                inputs[row, channel] = (signal, metres, 0.0, east, north, ahead, left)[code]
+
+
+@njit(cache=True)
+def _gauge(velocity: Array, heading: Array, codes: Array, unit: float, inputs: Array) -> None:
+    for row in range(len(inputs)):
+        east, north = velocity[row, 0], velocity[row, 1]
+        readings = east, north, np.cos(heading[row]) * north - np.sin(heading[row]) * east, np.hypot(east, north)
+        for channel, code in enumerate(codes):
+            inputs[row, channel] = readings[code] / unit
