@@ -1,5 +1,6 @@
 """Playing genomes in fresh worlds. Generations, evaluations and workers all come through `play`."""
 
+import gc
 import hashlib
 import math
 from collections.abc import Callable, Iterable, Mapping
@@ -19,6 +20,9 @@ from engine.ramps import Progress, ease
 from engine.repetition import Rehearsal
 from systems.schedule import install
 from systems.upkeep.spawning import Founders, stock
+
+# Stocking worlds sets off full collections, which would walk all that torch and numba have imported, each time.
+gc.freeze()
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,12 @@ import numpy as np
 from numba import njit
 
 from components.component import Array
+from components.food import Edible
 from components.nearest import Motion, Nearest, Reading, Speedometer
 from components.pose import Pose
+from components.space.contacts import claims
 from components.space.grid import Grid
+from components.table import Table
 from components.world import World
 from systems.system import System
 
@@ -19,7 +22,7 @@ SEEN, DISTANCE, NEARNESS, EAST, NORTH, AHEAD, LEFT, BEARING, COSINE = range(len(
 class Locating(System):
     """Tells each creature where the nearest thing in its view is (the oldest, in a tie), and how fast it goes."""
 
-    reads = (Pose, Nearest, Speedometer)
+    reads = (Pose, Edible, Nearest, Speedometer)
 
     @classmethod
     def applies(cls, world: World) -> bool:
@@ -28,12 +31,23 @@ class Locating(System):
     def process(self, world: World) -> None:
         for table in world.tables_with(Nearest):
             for sense in table.each(Nearest):
-                pairs = world.resource(Grid).pairs(table, world.tables[sense.of], sense.range.max())
-                view = table[Pose].heading, sense.range, sense.fov
+                others = world.tables[sense.of]
+                pairs = world.resource(Grid).pairs(table, others, sense.range.max())
+                view = _staying(world, others), table[Pose].heading, sense.range, sense.fov
                 _locate(*pairs, *view, _codes(Reading, *sense.reads), sense.signal, sense.falloff, sense.inputs)
         for table in world.tables_with(Speedometer):
             meter, pose = table[Speedometer], table[Pose]
             _gauge(pose.velocity, pose.heading, _codes(Motion, *meter.reads), meter.unit, meter.inputs)
+
+
+def _staying(world: World, table: Table) -> Array:
+    """False for food that a mouth has just reached, which would else draw everyone on for one more frame."""
+    staying = table.alive.copy()
+    if Edible in table and len(table):
+        edible = table[Edible]
+        for _, _, eaten in claims(world, table, edible.by, edible.within, swept=edible.swept, mouths=True):
+            staying[eaten] = False
+    return staying
 
 
 @cache
@@ -47,6 +61,7 @@ def _locate(
     there: Array,
     offset: Array,
     distance: Array,
+    staying: Array,
     heading: Array,
     reach: Array,
     fov: Array,
@@ -63,9 +78,8 @@ def _locate(
         if fov[row] != angle:
             angle, edge = fov[row], np.cos(np.radians(fov[row]) / 2) if fov[row] < 360 else -2.0
         while pair < len(here) and here[pair] == row:
-            visible = (
-                distance[pair] <= reach[row] and cos * offset[pair, 1] - sin * offset[pair, 0] >= edge * distance[pair]
-            )
+            along = cos * offset[pair, 1] - sin * offset[pair, 0]
+            visible = staying[there[pair]] and distance[pair] <= reach[row] and along >= edge * distance[pair]
             if visible and (best < 0 or (distance[pair], there[pair]) < (distance[best], there[best])):
                 best = pair
             pair += 1
