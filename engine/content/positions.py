@@ -6,7 +6,10 @@ from functools import lru_cache
 
 from engine.content.shapes import Key
 
-STRING = r""""{3}(?:\\.|[^\\])*?"{3,5}|'{3}.*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*\'"""
+# A string left open matches too, or a search would start again at each quote in it and take quadratic time.
+_BASIC = r'"{3}(?:\\.|[^\\])*?(?:"{3,5}|\\?\Z)|"(?:\\.|[^"\\\n])*"?'
+_LITERAL = r"'{3}.*?(?:'{3,5}|\Z)|'[^'\n]*'?"
+STRING = f"{_BASIC}|{_LITERAL}"
 COMMENT = r"#[^\n]*"
 _TOKEN = re.compile(rf"{STRING}|{COMMENT}|[\w-]+|\S|\n", re.DOTALL)
 

@@ -146,6 +146,7 @@ def test_text_that_cannot_be_read_gets_its_line_and_cause(line, says, write, ref
         ("a = " + "[" * 30 + "]" * 30, str(limits.NESTING)),
         ("a." * 100_000 + "a = 1", str(limits.NESTING)),
         ("a = [" + "1," * limits.VALUES.most + "]", str(limits.VALUES)),
+        ('a = "' + '\\"' * 200_000, "not valid TOML"),
         ("a = " + "9" * 5000, "too long"),
         ("\n".join(f"kinds.k{n} = {{}}" for n in range(300)), str(limits.NAMES)),
         ("extends = 'meadow'\n" + "\n".join(f"cases.c{n} = {{}}" for n in range(101)), str(limits.CASES)),
