@@ -8,7 +8,7 @@ from collections.abc import Callable
 import typer
 
 from components.errors import BadInput
-from engine.cli import authoring, judging, playing, refining
+from engine.cli import authoring, judging, playing, refining, watching
 
 app = typer.Typer(
     help="Formicary: creatures that see, hear and think evolve. `formicary SCENE` plays a scene; see `formicary list`.",
@@ -22,6 +22,8 @@ BAD_PATHS = (errno.ENAMETOOLONG, errno.ENOTDIR, errno.EISDIR, errno.ELOOP)
 COMMANDS: dict[str, Callable[..., None]] = {
     "play": playing.play,
     "resume": playing.resume,
+    "watch": watching.watch,
+    "record": watching.record,
     "evaluate": judging.evaluate,
     "profile": judging.profile,
     "tune": refining.tune,

@@ -18,6 +18,12 @@ def _finite(value: float | None) -> float | None:
     return value
 
 
+def _speed(value: float) -> float:
+    if not value >= 0.01:
+        raise BadParameter("must be at least 0.01")
+    return value
+
+
 def _present(device: Devices) -> Devices:
     if device == Devices.cuda:
         import torch
@@ -60,4 +66,7 @@ CheckpointSeconds = Annotated[
     ),
 ]
 Device = Annotated[Devices, Option("--device", callback=_present, help="Where brains run.")]
+Speed = Annotated[
+    float, Option("--speed", metavar="X", callback=_speed, help="The window's first speed; `inf` is flat out.")
+]
 Json = Annotated[bool, Option("--json", help="One JSON object on stdout, and nothing else.")]

@@ -4,6 +4,7 @@ import os
 import shlex
 import sys
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import typer
@@ -11,9 +12,11 @@ import typer
 from engine import interruption
 from engine.cli import options
 from engine.cli.options import Devices
+from engine.cli.watching import open_window
 
 if TYPE_CHECKING:
     from engine.runs.run import Limits, Run
+    from engine.viewer.session import Session
 
 ENDINGS = {
     "end": "reached the scene's end",
@@ -41,6 +44,7 @@ def play(
     champion: options.Champion = False,
     generation: options.Generation = None,
     checkpoint_seconds: options.CheckpointSeconds = 60.0,
+    speed: options.Speed = 1.0,
     device: options.Device = Devices.cpu,
     as_json: options.Json = False,
 ) -> None:
@@ -53,8 +57,9 @@ def play(
 
     saved, seconds = found.brain_file, checkpoint_seconds
     with interruption.deferred():
+        window = open_window(speed) if has_display() and not headless else None
         run = start(found.content, seed=seed, out=out, brains=saved, checkpoint_seconds=seconds, device=device.value)
-        conduct(run, Limits(frames, generations, minutes), window=not headless and has_display(), as_json=as_json)
+        conduct(run, Limits(frames, generations, minutes), window=window, as_json=as_json, brains=saved)
 
 
 def resume(
@@ -67,6 +72,7 @@ def resume(
     sets: options.Sets = None,
     cases: options.Cases = None,
     checkpoint_seconds: options.CheckpointSeconds = 60.0,
+    speed: options.Speed = 1.0,
     device: options.Device = Devices.cpu,
     as_json: options.Json = False,
 ) -> None:
@@ -76,23 +82,32 @@ def resume(
 
     changes: dict[str, Any] = dict(sets=sets or (), cases=cases or ())
     with interruption.deferred():
+        window = open_window(speed) if has_display() and not headless else None
         run = opening.resume(folder, out=out, **changes, checkpoint_seconds=checkpoint_seconds, device=device.value)
-        conduct(run, Limits(frames, generations, minutes), window=not headless and has_display(), as_json=as_json)
+        conduct(run, Limits(frames, generations, minutes), window=window, as_json=as_json)
 
 
 def has_display() -> bool:
     return sys.platform in ("win32", "darwin") or bool(os.environ.get("DISPLAY"))
 
 
-def conduct(run: "Run", limits: "Limits", *, window: bool, as_json: bool) -> None:
-    """Plays a run to its stop, and says what came of it."""
+def conduct(
+    run: "Run", limits: "Limits", *, window: "Session | None", as_json: bool, brains: Path | None = None
+) -> None:
+    """Plays a run to its stop, and says what came of it. A window that reloads the scene starts from `brains`."""
     from engine.cli.dashboard import Dashboard
     from engine.cli.terminal import plain, print_json, progress
 
     progress.print(f"{plain(run.phase.scene.title)}: seed {run.seed}, in {run.folder.path}")
-    with run, Dashboard(limits) as dashboard:
-        dashboard(run)
-        summary = run.play(limits, dashboard)
+    if window:
+        from engine.viewer.shows import Playing
+
+        last = window.play(Playing(run, limits, brains))
+        run, summary = last.run, last.summary
+    else:
+        with run, Dashboard(limits) as dashboard:
+            dashboard(run)
+            summary = run.play(limits, dashboard)
     if as_json:
         print_json(summary | {"folder": str(run.folder.path)})
     else:

@@ -1,0 +1,125 @@
+"""Cards about the selected entity, read through esper's live views of it."""
+
+import math
+from typing import Any
+
+import esper
+import numpy as np
+from PIL.Image import Image
+
+from components.brain import Brain
+from components.component import Component
+from components.eye import Eye
+from components.food import Metabolism
+from components.heritage import Genome, Heritage
+from components.memory import Memory
+from components.pose import Pose
+from components.sound import Ear
+from engine.episodes import measured
+from engine.viewer import palette
+from engine.viewer.figures import tint
+from engine.viewer.network import Network
+from engine.viewer.palette import FAINT, INK, LINE, signed
+from engine.viewer.retinas import WIDTH
+from engine.viewer.sheet import PAD, Sheet, wrapped
+from engine.viewer.view import View
+from systems.senses.sight.retina import span
+
+MOST_SENSES, MOST_GAUGES = 8, 32
+
+
+class Inspector:
+    """Each card is None for an entity that lacks what it shows."""
+
+    def __init__(self, view: View) -> None:
+        assert view.selected
+        self.world, self.selected, (self.table, self.id) = view.world, view.selected, view.selected
+        self._entity = int(self.table.columns["entity"][view.row])
+        self._network: Network | None = None
+        self._fullest = 1e-9  # The most energy that it has been seen with.
+
+    def component(self, family: type[Component]) -> Any:
+        self.world.enter()
+        return esper.try_component(self._entity, family)
+
+    @property
+    def genome(self) -> Genome | None:
+        return self.table.genomes[self.component(Heritage).genome] if self.table.creature else None
+
+    def identity(self, scale: float) -> Image:
+        world, table, row = self.world, self.table, self.table.row_of(self.id)
+        heritage, metabolism = self.component(Heritage), self.component(Metabolism)
+        speed = math.hypot(*self.component(Pose).moved) / world.step
+        facts = [f"age {(world.frame - table.born[row]) * world.step:,.0f} s", f"{speed:.1f} m/s"]
+        if heritage:
+            parents = " and ".join(str(parent) for parent in dict.fromkeys(heritage.parents.tolist()) if parent >= 0)
+            facts += [f"generation {heritage.generation}", f"child of {parents}" if parents else "no known parents"]
+            rows = table.columns.rows(np.array([row]))
+            results = dict(zip(world.scene.measures, measured(world.scene, rows, world.frame)[0], strict=True))
+            results |= {gene: rows[gene][0] for gene in table.kind.genes()}
+            facts += [f"{name} {value:.3g}" for name, value in results.items()]
+        lines = wrapped(",  ".join(fact.replace(" ", "\N{NO-BREAK SPACE}") for fact in facts), WIDTH - 2 * PAD)[:5]
+        sheet = Sheet(WIDTH, 37 + 16 * len(lines) + 18 * bool(metabolism), scale)
+        sheet.text(PAD, 7, f"{table.name} {self.id}", size=15, bold=True, room=190)
+        if heritage:
+            width = sheet.text(WIDTH - PAD, 10, f"species {heritage.species}", FAINT, align=1)
+            if table[Heritage].species.any():
+                sheet.box(WIDTH - PAD - width - 15, 12, 10, 10, tuple(tint(heritage.species).tolist()))
+        for index, line in enumerate(lines):
+            sheet.text(PAD, 30 + 16 * index, line.strip())
+        if metabolism:
+            self._fullest, y = max(self._fullest, metabolism.energy), 32 + 16 * len(lines)
+            full = metabolism.capacity if metabolism.capacity < 20 * self._fullest else self._fullest
+            sheet.text(PAD, y, f"energy {metabolism.energy:,.1f}")
+            sheet.bar(112, y + 4, WIDTH - PAD - 112, metabolism.energy / max(full, 1e-9), palette.GREEN)
+        return sheet.finish()
+
+    def senses(self, scale: float) -> Image | None:
+        """Gauges for the ears, by channel, and for every sense that has no card of its own."""
+        table, inputs = self.table, self.table.inputs_of(self.id)
+        paths = [path for path, each in table.kind.items() if not isinstance(each, Eye | Memory) and each.senses()]
+        if inputs is None or not (paths := paths[:MOST_SENSES]):
+            return None
+        hears = all(isinstance(table.kind[path], Ear) for path in paths)
+        sheet = Sheet(WIDTH, 31 + 15 * len(paths), scale, "HEARS" if hears else "SENSES")
+        for index, path in enumerate(paths):
+            values, y = inputs[span(table, path)][:MOST_GAUGES].tolist(), 24 + 15 * index
+            width, ear = (WIDTH - PAD - 109) / len(values), isinstance(table.kind[path], Ear)
+            sheet.text(PAD, y, path, size=11, room=98)
+            for channel, value in enumerate(values):
+                color = palette.CHANNELS[channel % len(palette.CHANNELS)] if ear else signed(math.copysign(1, value))
+                length = math.sqrt(max(value, 0)) if ear else value  # So that faint sounds show.
+                sheet.bar(112 + channel * width, y + 3, width - 3, length, color, signed=not ear)
+        return sheet.finish()
+
+    def brain(self, scale: float) -> Image | None:
+        brain, genome, inputs = self.component(Brain), self.genome, self.table.inputs_of(self.id)
+        if not brain or genome is None or inputs is None:
+            return None
+        if not self._network or self._network.genome is not genome:
+            self._network = Network(self.table.kind, genome)
+        return self._network.card(inputs, brain.activity, scale)
+
+    def memory(self, scale: float) -> Image | None:
+        """Nodes on an oval, coloured by the two ends of their labels. The one that it stands on is ringed."""
+        if not (memory := self.component(Memory)):
+            return None
+        made = np.flatnonzero(memory.visited)
+        sheet = Sheet(WIDTH, 100, scale, "REMEMBERS", smooth=True)
+        sheet.text(WIDTH - PAD, 7, f"{len(made)} of {memory.nodes} nodes", FAINT, size=11, align=1)
+        turns = np.arange(memory.nodes) * 2 * np.pi / memory.nodes
+        places = np.stack([WIDTH / 2 - 132 * np.cos(turns), 59 - 25 * np.sin(turns)], 1).tolist()
+        radius = min(max(110 / memory.nodes, 1.5), 6)
+        for one, other in np.argwhere(np.triu(memory.links))[:300].tolist():
+            sheet.line([places[one], places[other]], LINE)
+        for other in np.flatnonzero(memory.links[memory.at]).tolist():
+            sheet.line([places[memory.at], places[other]], FAINT)
+        for node, (place, label) in enumerate(zip(places, memory.labels.tolist(), strict=True)):
+            if node == memory.at:
+                sheet.dot(*place, radius + 3, palette.CARD, INK)
+            if memory.visited[node]:
+                sheet.dot(*place, radius, signed(label[0]), FAINT)
+                sheet.dot(*place, radius / 2, signed(label[-1]))
+            else:
+                sheet.dot(*place, radius / 3, LINE)
+        return sheet.finish()
