@@ -3,11 +3,10 @@
 import contextlib
 import datetime
 import tomllib
-from functools import reduce
+from functools import cache, reduce
 from operator import getitem
 
 import numpy as np
-import pytest
 from hypothesis import assume, given, note, settings
 from hypothesis import strategies as st
 
@@ -33,9 +32,9 @@ values = st.recursive(
 )
 
 
-@pytest.fixture(scope="module")
+@cache
 def resolved():
-    return [load(name).toml() for name in shipped()]
+    return [load(path).toml() for path in shipped().values()]
 
 
 def refused_or_sound(write, text, **options):
@@ -54,8 +53,8 @@ def refused_or_sound(write, text, **options):
 
 @settings(max_examples=EXAMPLES)
 @given(st.randoms(use_true_random=True), st.lists(scalars | values, min_size=1, max_size=2))
-def test_damaged_values(resolved, write, random, replacements):
-    tables = tomllib.loads(random.choice(resolved))
+def test_damaged_values(write, random, replacements):
+    tables = tomllib.loads(random.choice(resolved()))
     for replacement in replacements:
         holders = [value for _, value, _ in UNKNOWN.walk(tables) if value and isinstance(value, dict | list)]
         holder = random.choice(holders)
@@ -87,8 +86,8 @@ def test_damaged_options(meadow, write, random, value, noise, agents):
     refused_or_sound(write, meadow, sets=[option], agents=agents)
 
 
-def test_every_key_of_a_file_is_found_on_a_line_that_holds_it(resolved):
-    for text in [*resolved, *(path.read_text("utf-8") for path in shipped().values())]:
+def test_every_key_of_a_file_is_found_on_a_line_that_holds_it():
+    for text in [*resolved(), *(path.read_text("utf-8") for path in shipped().values())]:
         for key, _, _ in UNKNOWN.walk(tomllib.loads(text)):
             if key and isinstance(key[-1], str):
                 assert key[-1] in text.split("\n")[lines_of(text)[key] - 1]
@@ -96,8 +95,8 @@ def test_every_key_of_a_file_is_found_on_a_line_that_holds_it(resolved):
 
 @settings(max_examples=EXAMPLES // 2)
 @given(st.randoms(use_true_random=True))
-def test_extreme_numbers_are_refused_or_play_with_every_place_finite(resolved, write, random):
-    tables = tomllib.loads(random.choice(resolved)) | {"cases": {}, "evaluate": {}}
+def test_extreme_numbers_are_refused_or_play_with_every_place_finite(write, random):
+    tables = tomllib.loads(random.choice(resolved())) | {"cases": {}, "evaluate": {}}
     numbers = [key for key, value, _ in UNKNOWN.walk(tables) if type(value) in (int, float)]
     *way, last = random.choice(numbers)
     reduce(getitem, way, tables)[last] = number = random.choice([0, 1, -1, 1e-300, 1e-4, 100, 1e5, 1e9, 1e308])
