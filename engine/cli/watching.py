@@ -66,7 +66,7 @@ def record(
         float, Option(min=0, max=86_400, metavar="S", help="World time to film. A still is taken at its end.")
     ] = 10.0,
     size: Annotated[str | None, Option(metavar="WxH", help="Pixels. Default: 1280x720, and 640x360 for a GIF.")] = None,
-    camera: Annotated[Cameras, Option(help="Where to look from.")] = Cameras.orbit,
+    camera: Annotated[Cameras | None, Option(help="Default: orbit, or follow where creatures are few.")] = None,
     zoom: Annotated[float, Option(min=0.1, max=100, metavar="X", help="How many times closer to be.")] = 1.0,
     speed: Annotated[float, Option(min=0.01, max=1000, metavar="X", help="World seconds in a second of film.")] = 1.0,
     retinas: Annotated[bool, Option("--retinas", help="Inset what some creatures see.")] = False,
@@ -101,9 +101,7 @@ def record(
         raise BadInput(f"--to {to}: that is too much for a GIF; lower --seconds or --size, or record an .mp4")
     rehearsal = rehearse(found, seed, device.value)
     try:
-        photographer = recording.Photographer(
-            rehearsal.world, (width, height), camera.value, zoom=zoom, retinas=retinas
-        )
+        photographer = recording.Photographer(rehearsal.world, (width, height), camera, zoom=zoom, retinas=retinas)
         recording.record(rehearsal, photographer, to, seconds, speed)
     finally:
         rehearsal.world.close()

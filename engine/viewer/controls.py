@@ -69,7 +69,7 @@ class Controls:
     def brush(self) -> str:
         """The kind that a right click adds: at first, something to eat."""
         tables = self.session.view.world.tables.values()
-        kinds = sorted([t for t in tables if Look in t] or tables, key=lambda t: (Edible not in t, not t.creature))
+        kinds = sorted([t for t in tables if Look in t] or tables, key=lambda t: (Edible not in t, t.creature))
         return kinds[self._brush % len(kinds)].name
 
     def read(self) -> None:

@@ -58,7 +58,7 @@ class Inspector:
             results = dict(zip(world.scene.measures, measured(world.scene, rows, world.frame)[0], strict=True))
             results |= {gene: rows[gene][0] for gene in table.kind.genes()}
             facts += [f"{name} {value:.3g}" for name, value in results.items()]
-        lines = wrapped(",  ".join(fact.replace(" ", "\N{NO-BREAK SPACE}") for fact in facts), WIDTH - 2 * PAD)[:5]
+        lines = wrapped(",  ".join(fact.replace(" ", "\N{NO-BREAK SPACE}") for fact in facts), WIDTH - 2 * PAD)[:9]
         sheet = Sheet(WIDTH, 37 + 16 * len(lines) + 18 * bool(metabolism), scale)
         sheet.text(PAD, 7, f"{table.name} {self.id}", size=15, bold=True, room=190)
         if heritage:

@@ -27,8 +27,7 @@ MARK = np.dtype(
     ]
 )
 MOST = 400
-FRAMES = 9  # A mark lasts this long.
-SOUND_FRAMES = 12  # A faster wave is slowed to last this long, or it would only flicker.
+SECONDS, FRAMES = 0.9, 4  # A mark lasts the longer of these. A wave is slowed to last as long, or it would flicker.
 
 
 class Marks:
@@ -36,13 +35,14 @@ class Marks:
 
     def __init__(self, world: World) -> None:
         self.world, self.live = world, np.zeros(0, MARK)
+        self._seconds = max(SECONDS, FRAMES * world.step)
         self._next_id, self._frame = world.next_id, world.frame
         self._seen: dict[str, tuple[Array, Array, Array]] = {}  # By kind, the ids, places and radii of what can go.
 
     def look(self) -> None:
         world, live = self.world, self.live
         found = [marks for table in world.tables.values() for marks in (*self._arrivals(table), *self._losses(table))]
-        if world.frame > self._frame + FRAMES:  # So much has gone unseen that none of it is news.
+        if (world.frame - self._frame) * world.step > self._seconds:  # So much has gone unseen that none of it is news.
             found = []
         self.live = np.concatenate([live[live["begun"] + live["seconds"] > world.time - world.step], *found])[-MOST:]
         self._next_id, self._frame = world.next_id, world.frame
@@ -62,7 +62,7 @@ class Marks:
         if len(new) and Wave in table:
             wave, colors = table[Wave], np.array(palette.CHANNELS)
             reach = 0.5 * wave.fade
-            seconds = max(reach / wave.speed, SOUND_FRAMES * self.world.step)
+            seconds = max(reach / wave.speed, 1.3 * self._seconds)
             marks = self._marks(table[Pose].position[new], reach, colors[wave.channel[new] % len(colors)], 1.8)
             marks["seconds"], marks["sound"] = seconds, True
             marks["paint"][:, 3] = wave.loudness[new].clip(0, 1) ** 0.35
@@ -86,6 +86,6 @@ class Marks:
     def _marks(self, places: Array, reach: Array | float, color: Array | palette.Color, width: float) -> Array:
         marks, step = np.zeros(len(places), MARK), self.world.step
         marks["place"], marks["reach"], marks["width"] = places[:, :2], reach, width
-        marks["begun"], marks["seconds"] = self.world.time - step, FRAMES * step
+        marks["begun"], marks["seconds"] = self.world.time - step, self._seconds
         marks["paint"][:, :3], marks["paint"][:, 3] = np.divide(color, 255), 1
         return marks

@@ -30,9 +30,9 @@ class Photographer:
     """Takes pictures of a world's first arena as it plays. `view` holds the camera and the selection."""
 
     def __init__(
-        self, world: World, size: Size = SIZE, camera: str = "orbit", *, zoom: float = 1.0, retinas: bool = False
+        self, world: World, size: Size = SIZE, camera: str | None = None, *, zoom: float = 1.0, retinas: bool = False
     ) -> None:
-        if camera not in MODES:
+        if camera not in (None, *MODES):
             raise BadInput(f"there is no camera `{camera}`; use one of {', '.join(MODES)}")
         if not all(SIDES[0] <= side <= SIDES[1] for side in size):
             raise BadInput(f"a picture's sides must be from {SIDES[0]} to {SIDES[1]} pixels, not {size[0]}x{size[1]}")
@@ -61,7 +61,7 @@ class Photographer:
         return painter.surface.photograph()
 
 
-def render(world: World, size: Size = SIZE, camera: str = "orbit", *, retinas: bool = False) -> Array:
+def render(world: World, size: Size = SIZE, camera: str | None = None, *, retinas: bool = False) -> Array:
     """One picture of a world: (height, width, 3) uint8. For several, a `Photographer` also shows what happened."""
     return Photographer(world, size, camera, retinas=retinas).picture()
 

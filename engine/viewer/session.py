@@ -49,7 +49,7 @@ class Session:
         self.show, self._told = show, 0
         self._stamps = self._loaded = stamps(show.content.files)
         self._looked = time.monotonic()
-        self.view = View(show.world, "orbit", self.window.size[0] / self.window.size[1])
+        self.view = View(show.world, None, self.window.size[0] / self.window.size[1])
         self.overlay.enter(show, self.view)
         self.window.name(f"{show.world.scene.title} - Formicary")
 

@@ -18,7 +18,7 @@ from engine.viewer.painter import Drawing, Painter
 from systems.senses.sight.retina import picture, span
 
 CLOSE = 105  # Creatures' radii from the camera at which their faces can just be made out.
-CROWD = 8  # With fewer creatures than this in a close view, the first view is of the whole world.
+CROWD = 8  # The first view reaches out to take in at least this many creatures.
 TRAIL = 80  # frames
 MOST_RAYS = 64
 
@@ -26,16 +26,21 @@ MOST_RAYS = 64
 class View:
     """Call `look` after the world has moved on, and `compose` for each picture."""
 
-    def __init__(self, world: World, mode: str = "orbit", aspect: float = 16 / 9) -> None:
+    def __init__(self, world: World, mode: str | None = None, aspect: float = 16 / 9) -> None:
+        """With no mode it orbits, or follows a creature that is alone or would be a speck."""
         self.camera, self.sounds = Camera(world.scene.world, aspect), True
+        self.selected: tuple[Table, int] | None = None  # A table and a permanent id.
         self.enter(world)
-        self.aim(mode)
+        self.aim(mode or "orbit")
+        if not mode and (len(self._places()) == 1 or self.camera.distance > 4 * CLOSE * self.radius):
+            self.aim("follow")
+            self.camera.zoom(0.6)
 
     def enter(self, world: World) -> None:
         """Takes up another world of the same scene, and leaves the camera where it is."""
         scene = world.scene
         self.world, self.marks = world, Marks(world)
-        self.selected: tuple[Table, int] | None = None  # A table and a permanent id.
+        inspecting, self.selected = self.selected, None
         self.trail: deque[Array] = deque(maxlen=TRAIL)
         self._before = self._after = self.shown = figures.gather(world)
         self._frame = world.frame
@@ -44,6 +49,8 @@ class View:
         self._tile = min(10 * self.radius, max(scene.world.size) / 8)
         self._rails = figures.rails(scene.world, min(0.6 * self.radius, min(scene.world.size) / 8))
         self.look()
+        if inspecting and not self.selected:
+            self.select_next()
 
     def look(self) -> None:
         world, now = self.world, figures.gather(self.world)
@@ -97,13 +104,16 @@ class View:
             return
         camera.target, camera.distance = np.zeros(3), camera.whole
         camera.yaw, camera.pitch = 0.0, math.pi / 2 if mode == "top" else PITCH
-        close = CLOSE * self.radius
-        places = np.concatenate([table[Pose].position[table.arena == 0] for table in self.stars])
-        if mode == "orbit" and close < camera.whole:
-            if (abs(places[:, :2]).max(1) < 1.6 * SPREAD * close).sum() >= CROWD:
-                camera.distance = close
-            elif len(places) == 1:
-                self.aim("follow")
+        if mode == "orbit":
+            spreads = np.sort(abs(self._places()[:, :2]).max(1))[CROWD - 1 :] / (1.6 * SPREAD)
+            distance = max(CLOSE * self.radius, spreads[0]) if len(spreads) else np.inf
+            if distance < camera.whole / 2:
+                camera.distance = distance
+            else:  # The near half of a tilted world takes more of the picture.
+                camera.target[1] = -0.07 * self.world.scene.world.size[1]
+
+    def _places(self) -> Array:
+        return np.concatenate([table[Pose].position[table.arena == 0] for table in self.stars])
 
     def compose(self, painter: Painter, share: float = 1.0, seconds: float = 0.0) -> None:
         """The picture `share` of the way through the last frame, `seconds` of world time after the one before."""
