@@ -29,6 +29,10 @@ SHAPING = (
     "biases",
     "recurrent",
     "pools",
+    "filters",
+    "kernel",
+    "stride",
+    "pool",
 )  # The brain settings that give a genome its meaning.
 
 
@@ -141,7 +145,8 @@ def load_brains(path: Path, scene: Scene) -> dict[str, list[Genome]]:
 def _checksum(arrays: Mapping[str, Pieces]) -> int:
     total = 0
     for name in sorted(arrays):
-        for chunk in (name.encode(), *chunks(arrays[name])):
+        total = zlib.crc32(name.encode(), total)
+        for chunk in chunks(arrays[name]):
             total = zlib.crc32(chunk, total)
     return total
 

@@ -5,6 +5,7 @@ from typing import Self
 
 from rich.console import Group
 from rich.live import Live
+from rich.padding import Padding
 from rich.panel import Panel
 from rich.progress_bar import ProgressBar
 from rich.text import Text
@@ -50,7 +51,8 @@ class Dashboard:
         latest = f"{label} {values[-1]:.3g}" if values else ""
         if self._live:
             trend = Text(f"{sparkline(values, progress.width - len(latest) - 6)} {latest}", style="cyan")
-            body = Group(ProgressBar(1, share_done(run, self.limits)), Text(line), trend)
+            bar = Padding(ProgressBar(1, share_done(run, self.limits)), 0)  # A bar by itself does not end its line.
+            body = Group(bar, Text(line), trend)
             title = Text(plain(run.phase.scene.title))
             self._live.update(Panel(body, title=title, subtitle="Ctrl-C saves and stops"), refresh=True)
         else:

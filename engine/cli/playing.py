@@ -119,29 +119,22 @@ def conduct(
 def close(run: "Run", summary: dict[str, Any]) -> None:
     """What evolved, where the files are, and what to try next."""
     from engine.cli.terminal import plain, print_evaluation, progress, results
-    from engine.runs.logs import number, read_rows
 
     scene, path = run.phase.scene, shlex.quote(str(run.folder.path))
     ending = summary.get("extinction") or ENDINGS[summary["stop_reason"]]
     results.print(f"\n{plain(scene.title)}: {'extinct: ' if summary.get('extinction') else ''}{ending}", style="bold")
     counts = ("generation", "frames", "population", "births", "immigrants", "agent_steps")
     results.print(", ".join(f"{name.replace('_', '-')} {summary[name]:,}" for name in counts))
-    ends: dict[tuple[str, str], list[dict[str, str]]] = {}
-    for row in read_rows(run.folder.metrics):
-        ends.setdefault((row["kind"], row["phase"]), [row, row])[1] = row
-    for (kind, phase), (first, last) in ends.items():
-        names = ("fitness_mean", "lifetime_mean", *scene.measures)
-        pairs = {name: (number(first, name), number(last, name)) for name in names}
-        changes = [f"{name} {pair[0]:.3g} to {pair[1]:.3g}" for name, pair in pairs.items() if None not in pair]
-        if changes and kind in scene.creatures:
-            results.print(plain(f"{kind}, {phase}, first and last row of metrics: {', '.join(changes)}"))
+    for (kind, phase), columns in trends(run).items():
+        changes = ", ".join(f"{name} {first:.3g} to {last:.3g}" for name, (first, last) in columns.items())
+        results.print(plain(f"{kind}, {phase}, from first to last: {changes}"))
     if summary["stop_reason"] == "end" and scene.evolution and scene.measures:
-        from engine.evaluation.trials import briefly
+        from engine.evaluation.keeping import verdicts_of
 
         progress.print("Trying the brains against controls...")
         results.print()
         with suppress(interruption.Interrupted):
-            print_evaluation(briefly(run.content, run.phase.brains(), run.seed, run.device))
+            print_evaluation(verdicts_of(run.folder, run.content, run.phase.brains(), run.seed, device=run.device))
     results.print(f"\nThe run is in {run.folder.path}. Next:")
     for command, purpose in (
         ("evaluate", "is it real?"),
@@ -152,6 +145,18 @@ def close(run: "Run", summary: dict[str, Any]) -> None:
         more = " --minutes 5" if command == "resume" and summary["stop_reason"] == "end" else ""
         if command != "resume" or summary["stop_reason"] != "extinct":
             results.print(f"  {launcher()} {command} {path}{more}  # {purpose}")
+
+
+def trends(run: "Run") -> dict[tuple[str, str], dict[str, list[float]]]:
+    """By kind and phase, the first and the last value of each telling column of the metrics."""
+    from engine.runs.logs import number, read_rows
+
+    found: dict[tuple[str, str], dict[str, list[float]]] = {}
+    for row in read_rows(run.folder.metrics):
+        for name in ("fitness_mean", "lifetime_mean", *run.phase.scene.measures):
+            if (value := number(row, name)) is not None:
+                found.setdefault((row["kind"], row["phase"]), {}).setdefault(name, [value, value])[1] = value
+    return found
 
 
 def launcher() -> str:
