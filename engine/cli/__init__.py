@@ -8,7 +8,7 @@ from collections.abc import Callable
 import typer
 
 from components.errors import BadInput
-from engine.cli import authoring, judging, playing, refining, watching
+from engine.cli import authoring, judging, playing, refining, reporting, watching
 
 app = typer.Typer(
     help="Formicary: creatures that see, hear and think evolve. `formicary SCENE` plays a scene; see `formicary list`.",
@@ -25,6 +25,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "watch": watching.watch,
     "record": watching.record,
     "evaluate": judging.evaluate,
+    "report": reporting.report,
     "profile": judging.profile,
     "tune": refining.tune,
     "export": refining.export,

@@ -1,0 +1,37 @@
+"""A run's verdicts, kept in its folder so that they are played once."""
+
+from contextlib import suppress
+from typing import Literal
+
+from pydantic import TypeAdapter
+
+from engine.content import Content
+from engine.evaluation.trials import briefly, evaluate
+from engine.evaluation.verdicts import Evaluation
+from engine.files import write_text
+from engine.runs.folder import RunFolder
+from engine.runs.generations import Brains
+from engine.runs.keeper import versions
+from engine.runs.snapshot import Snapshot
+
+Depth = Literal["brief", "full"]
+KEPT = TypeAdapter(dict[str, Evaluation])  # by a digest of all that decides the result
+MOST_KEPT = 8
+
+
+def verdicts_of(
+    folder: RunFolder, content: Content, brains: Brains, seed: int, depth: Depth = "brief", device: str = "cpu"
+) -> Evaluation:
+    """The verdicts that close a run with this seed, or the `full` ones that `evaluate RUN` gives."""
+    facts = dict(scene=folder.scene.read_bytes().hex(), seed=seed, depth=depth, device=device, versions=versions())
+    key, path = Snapshot(facts, genomes=brains).digest(), folder.path / "verdicts.json"
+    kept: dict[str, Evaluation] = {}
+    with suppress(OSError, ValueError):  # What is missing or damaged is played again.
+        kept = KEPT.validate_json(path.read_bytes())
+    if key not in kept:
+        kept[key] = (
+            evaluate(content, brains, device=device) if depth == "full" else briefly(content, brains, seed, device)
+        )
+        with suppress(OSError):  # Someone else's run may be read-only.
+            write_text(path, KEPT.dump_json(dict(list(kept.items())[-MOST_KEPT:])).decode())
+    return kept[key]

@@ -1,0 +1,132 @@
+"""Metrics over a run: one run's own values, or the means of groups of runs with their intervals."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from components.component import Array
+from components.scene import Scene
+from engine.evaluation.verdicts import Estimate
+from engine.ramps import ramps
+from engine.report.plots import COLORS, DASHES, SMALL, WIDE, Plot, legend, plot, spread
+from engine.report.records import Record, Series, X
+
+MOST_POINTS = 1000
+AXES = {"generational": "generation", "realtime": "seconds of real time"}
+
+
+class Topic(NamedTuple):
+    """Columns of metrics that share a plot."""
+
+    title: str
+    unit: str
+    lines: dict[str, str]  # labels by column
+    outcome: bool = True  # Whether groups are compared on its first column.
+
+
+def topics(scene: Scene, kind: str, phase: str) -> Iterator[Topic]:
+    if phase == "generational":
+        yield Topic("Fitness", "fitness", {"fitness_mean": "mean", "fitness_best": "best", "fitness_worst": "worst"})
+    else:
+        lives = {"lifetime_mean": "mean lifetime", "age_max": "oldest living", "life_longest": "longest ever"}
+        yield Topic("Lifetimes", "seconds", lives)
+        yield Topic("Population", "creatures", {"population": "population"})
+        turnover = {name: name for name in ("births", "deaths", "immigrants")}
+        yield Topic("Births and deaths", f"in {scene.world.log_every:g} s", turnover, outcome=False)
+    for name, measure in scene.measures.items():
+        rate = f"per creature in {scene.world.log_every:g} s" if measure.accumulates else "mean of the living"
+        yield Topic(f"Measure {name}", "mean per episode" if phase == "generational" else rate, {name: name})
+    for name in scene.kinds[kind].genes() if kind in scene.kinds else ():
+        yield Topic(f"Gene {name}", "population mean", {name: name})
+    for name in ramps(scene) if kind == scene.creatures[0] else ():
+        yield Topic(f"Ramp {name}", "value", {name: name}, outcome=False)
+
+
+def curves(record: Record, kind: str, phase: str) -> Iterator[Plot]:
+    series = record.series[kind, phase]
+    shown = spread(len(series[X]), MOST_POINTS)
+    caption = f"{MOST_POINTS:,} of {len(series[X]):,} rows, evenly spaced." * (len(series[X]) > MOST_POINTS)
+    for order, topic in enumerate(topics(record.scene(phase), kind, phase)):
+        lines = {label: series[name][shown] for name, label in topic.lines.items() if logged(series, name)}
+        if lines:
+            figure, axes = _frame(phase, topic.unit, (WIDE, 3.6) if order == 0 else (SMALL[0], 2.6))
+            x = series[X][shown]
+            drawn = {
+                label: _line(axes, x, values, COLORS[index], DASHES[index])
+                for index, (label, values) in enumerate(lines.items())
+            }
+            if len(topic.lines) > 1:
+                legend(figure, drawn)
+            yield plot(figure, topic.title, caption, [AXES[phase], *lines], zip(x, *lines.values(), strict=True))
+
+
+def group_curves(groups: Mapping[str, Sequence[Record]], kind: str, phase: str) -> Iterator[Plot]:
+    for order, (title, unit, column, _) in enumerate(quantities(groups, kind, phase)):
+        figure, axes = _frame(phase, unit, (WIDE, 3.8) if order == 0 else SMALL)
+        drawn, rows = {}, []
+        for index, (label, records) in enumerate(groups.items()):
+            if len(points := pooled([each.series.get((kind, phase), {}) for each in records], column)):
+                x, mean, low, high, _ = points.T
+                color = COLORS[index % len(COLORS)]
+                axes.fill_between(x, low, high, color=color, alpha=0.16, linewidth=0)
+                drawn[label] = _line(axes, x, mean, color, DASHES[index % len(DASHES)])
+                rows += [(label, *point) for point in points]
+        if drawn:
+            legend(figure, drawn)
+            yield plot(figure, title, "", ["group", AXES[phase], "mean", "low", "high", "runs"], rows)
+
+
+def quantities(groups: Mapping[str, Sequence[Record]], kind: str, phase: str) -> list[tuple[str, str, str, bool]]:
+    """The title, unit and column of each line that some run has, and whether groups are compared on it."""
+    found: dict[str, tuple[str, str, str, bool]] = {}
+    for record in (each for records in groups.values() for each in records if (kind, phase) in each.series):
+        for topic in topics(record.scene(phase), kind, phase):
+            for place, (column, label) in enumerate(topic.lines.items()):
+                if logged(record.series[kind, phase], column):
+                    title = f"{topic.title}: {label}" if len(topic.lines) > 1 else topic.title
+                    found.setdefault(column, (title, topic.unit, column, topic.outcome and place == 0))
+    return list(found.values())
+
+
+def pooled(runs: Sequence[Series], column: str) -> Array:
+    """(points, 5): x, the mean, its 95% interval and the number of runs, wherever two runs have a value.
+
+    A single run gives its own values, with no interval.
+    """
+    having = [series for series in runs if logged(series, column)]
+    values: dict[float, list[float]] = defaultdict(list)
+    for series in having:
+        known = ~np.isnan(series[column])
+        for x, value in dict(zip(series[X][known].tolist(), series[column][known].tolist(), strict=True)).items():
+            values[x].append(value)
+    shared = sorted(x for x, found in values.items() if len(found) >= min(len(having), 2))
+    shown = [shared[index] for index in spread(len(shared), MOST_POINTS)]
+    return np.array([(x, *estimate(values[x]), len(values[x])) for x in shown])
+
+
+def estimate(values: Sequence[float]) -> tuple[float, float, float]:
+    """The mean and the ends of its 95% interval, which one value does not have."""
+    if len(values) == 1:
+        return values[0], np.nan, np.nan
+    found = Estimate.of(np.array(values))
+    return found.mean, *found.ci95
+
+
+def logged(series: Series, column: str) -> bool:
+    return column in series and not np.isnan(series[column]).all()
+
+
+def _frame(phase: str, unit: str, size: tuple[float, float]) -> tuple[Figure, Any]:
+    figure = Figure(size)
+    axes = figure.add_subplot(xlabel=AXES[phase], ylabel=unit)
+    axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+    return figure, axes
+
+
+def _line(axes: Any, x: Array, y: Array, color: str, dashes: str) -> Any:
+    known = ~np.isnan(y)
+    return axes.plot(x[known], y[known], dashes, color=color, marker="o" if known.sum() < 25 else "", markersize=3)[0]

@@ -1,0 +1,66 @@
+"""What run folders hold, read without a lock, so that a run may still be going on."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from components.component import Array
+from components.errors import BadInput
+from components.scene import Scene
+from engine.content import Content, load
+from engine.runs.folder import RunFolder
+from engine.runs.logs import number, read_rows
+
+Series = dict[str, Array]  # Columns of metrics, NaN where empty.
+X = ""  # The column of generations, or of seconds since real time began. No measure can have this name.
+
+
+@dataclass(frozen=True)
+class Record:
+    folder: RunFolder
+    content: Content
+    summary: dict[str, Any]
+    series: dict[tuple[str, str], Series]  # by kind and phase
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        folder = RunFolder.existing(path)
+        summary = folder.read_summary()
+        if not isinstance(summary.get("seed"), int) or summary["seed"] < 0:
+            raise BadInput(f"{folder.summary}: it has no `seed`; `resume` writes it anew")
+        content = load(folder.scene)
+        series = read_series(folder.metrics) if folder.metrics.exists() else {}
+        known = {(kind, phase): each for (kind, phase), each in series.items() if kind in content.scene().creatures}
+        return cls(folder, content, summary, known)
+
+    def scene(self, phase: str) -> Scene:
+        return self.content.scene("realtime") if phase == "realtime" else self.content.scene()
+
+
+def read_series(path: Path) -> dict[tuple[str, str], Series]:
+    cells: dict[tuple[str, str], dict[str, array]] = defaultdict(lambda: defaultdict(lambda: array("d")))
+    handover = 0.0
+    for row in read_rows(path):
+        phase, time, generation = row.pop("phase", ""), number(row, "time"), number(row, "generation")
+        if phase in ("generational", "realtime") and time is not None and generation is not None:
+            handover = time if phase == "generational" else handover
+            columns = cells[row.pop("kind", ""), phase]
+            columns[X].append(generation if phase == "generational" else round(time - handover, 6))
+            for name in filter(None, row):
+                columns[name].append(np.nan if (value := number(row, name)) is None else value)
+    return {key: {name: np.array(values) for name, values in columns.items()} for key, columns in cells.items()}
+
+
+def run_folders(path: Path, depth: int = 3) -> Iterator[Path]:
+    """The folder itself if it is a run; else the runs that have started in it, as a sweep leaves them."""
+    folder = RunFolder(path)
+    if folder.summary.is_file() and folder.scene.is_file():
+        yield path
+    elif depth and path.is_dir():
+        for child in sorted(path.iterdir(), key=lambda each: (len(each.name), each.name)):
+            yield from run_folders(child, depth - 1)

@@ -1,0 +1,75 @@
+"""From run folders to one HTML file."""
+
+import base64
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from components.errors import BadInput
+from engine.files import write_text
+from engine.report.groups import grouped
+from engine.report.pages import Page
+from engine.report.plots import house_style, writable
+from engine.report.records import Record, run_folders
+
+
+@dataclass(frozen=True)
+class Report:
+    path: Path
+    groups: dict[str, list[Record]]
+    page: Page
+
+    def json(self) -> dict[str, Any]:
+        return {
+            "report": str(self.path),
+            "groups": {label: [str(each.folder.path) for each in runs] for label, runs in self.groups.items()},
+            "evaluations": {folder: each.json() for folder, each in self.page.evaluations.items()},
+            "comparisons": [asdict(each) for each in self.page.contrasts],
+            "notes": self.page.notes,
+        }
+
+
+def write_report(
+    folders: Sequence[Path],
+    to: Path,
+    labels: Sequence[str] | None = None,
+    evaluate: Literal["brief", "full", "none"] = "brief",
+    *,
+    generation: int | None = None,
+    announce: Callable[[str], None] = lambda step: None,
+) -> Report:
+    """Writes the page. Each folder is a run or holds runs; `labels` has the name of a group for each folder."""
+    to = Path(to)
+    if not folders or (labels is not None and len(labels) != len(folders)):
+        raise BadInput("a report needs one run folder or more and, if there are labels, one for each folder")
+    if evaluate not in ("brief", "full", "none"):
+        raise BadInput(f"`evaluate` is {evaluate!r}; it can be 'brief', 'full' or 'none'")
+    found: dict[Path, tuple[Record, int]] = {}  # A run that is named twice counts once.
+    for index, folder in enumerate(map(Path, folders)):
+        for path in list(run_folders(folder)) or [folder]:
+            found.setdefault(path.resolve(), (Record.read(path), index))
+    if to.suffix.lower() not in (".html", ".htm") or not to.parent.is_dir() or to.is_dir():
+        raise BadInput(f"{to}: a report goes to a file whose name ends in .html, in a folder that exists")
+    records = [record for record, _ in found.values()]
+    groups = grouped(records, labels and [labels[index] for _, index in found.values()])
+    page = Page(None if evaluate == "none" else evaluate, generation, announce)
+    with house_style():
+        if len(records) == 1:
+            page.describe(records[0])
+        else:
+            page.compare(groups)
+    write_text(to, _rendered(page))
+    return Report(to, groups, page)
+
+
+def _rendered(page: Page) -> str:
+    templates = Environment(
+        loader=PackageLoader("engine.report", "."), autoescape=True, undefined=StrictUndefined, trim_blocks=True
+    )
+    templates.filters["base64"] = lambda text: base64.b64encode(text.encode()).decode()
+    templates.filters["grouped"] = lambda value: f"{value:,}" if isinstance(value, int) else value
+    sections = [each for each in page.sections if each.plots or any(table.rows for table in each.tables)]
+    return writable(templates.get_template("page.html.j2").render(page=page, sections=sections))
