@@ -17,7 +17,7 @@ from engine.cli.options import Devices
 if TYPE_CHECKING:
     from engine.viewer.session import Session
 
-MOST_GIF_PIXELS = 500_000_000  # Its pictures are all held in memory.
+MOST_GIF_PIXELS = 200_000_000  # Its pictures are all held in memory.
 
 
 class Cameras(StrEnum):

@@ -14,6 +14,7 @@ from components.food import Edible
 from components.look import Look
 from engine.brain_files import save_brains
 from engine.viewer.camera import MODES
+from engine.viewer.inspector import Inspector
 
 if TYPE_CHECKING:
     from engine.viewer.session import Session
@@ -147,7 +148,7 @@ class Controls:
         shown["help"] = False
 
     def _save_brain(self) -> None:
-        inspector = self.session.overlay.inspector
+        inspector = Inspector(self.session.view) if self.session.view.selected else None
         if not inspector or (genome := inspector.genome) is None:
             raise BadInput("Click a creature first, and B saves its brain")
         path = self._unused(f"brain-{inspector.table.name}-{inspector.id}", ".safetensors")

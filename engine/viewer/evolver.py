@@ -85,7 +85,7 @@ def _evolve(pipe: Connection, folder: Path, limits: Limits, options: dict[str, A
         threading.Thread(target=listen, daemon=True).start()
         try:
             with resume(folder, **options) as run:
-                sent, sending = 0.0, post.submit(int)
+                sent, sending = 0.0, post.submit(lambda: None)
                 while not (reason := run.stop_reason(limits)):
                     with suppress(interruption.Interrupted):
                         run.advance(limits)

@@ -36,7 +36,7 @@ class Figures(NamedTuple):
     keys: Array  # (capsules,) Each names the same capsule of the same thing in every frame.
     styles: Array  # (capsules,) SOLID, SHADED (solid, with a shadow) or FLAT
 
-    def index(self, permanent_id: int | None) -> int | None:
+    def find(self, permanent_id: int | None) -> int | None:
         return next(iter(np.flatnonzero(self.ids == permanent_id).tolist()), None)
 
 

@@ -116,10 +116,10 @@ class Inspector:
             sheet.line([places[memory.at], places[other]], FAINT)
         for node, (place, label) in enumerate(zip(places, memory.labels.tolist(), strict=True)):
             if node == memory.at:
-                sheet.dot(*place, radius + 3, palette.CARD, INK)
+                sheet.dot(place, radius + 3, palette.CARD, INK)
             if memory.visited[node]:
-                sheet.dot(*place, radius, signed(label[0]), FAINT)
-                sheet.dot(*place, radius / 2, signed(label[-1]))
+                sheet.dot(place, radius, signed(label[0]), FAINT)
+                sheet.dot(place, radius / 2, signed(label[-1]))
             else:
-                sheet.dot(*place, radius / 3, LINE)
+                sheet.dot(place, radius / 3, LINE)
         return sheet.finish()

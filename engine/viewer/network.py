@@ -56,7 +56,7 @@ class Network:
         drawn = ~self._crowded
         drawn[sources] = drawn[targets] = True
         for node in np.flatnonzero(drawn).tolist():
-            sheet.dot(*places[node], self._radii[node], signed(values[node]), CARD if self._radii[node] > 2.5 else None)
+            sheet.dot(places[node], self._radii[node], signed(values[node]), CARD if self._radii[node] > 2.5 else None)
         for x, y, name, align in self._labels:
             sheet.text(x, y - 7, name, FAINT, size=10, align=align, room=LEFT - 12 if align else WIDTH - x - 2)
         return sheet.finish()

@@ -20,6 +20,7 @@ from engine.viewer.view import View
 GAP = 8
 TOAST_SECONDS = 5
 HINT = "click inspect    right-click add {}    space pause    + - speed    1-4 camera    H help"
+HINT_WIDTH = 1080  # pixels. In a narrower window it would cover the cards.
 Maker = tuple[str, str, float, Callable[[float], Image | None]]  # a name, a side, seconds that it stays fresh, its pen
 
 
@@ -69,7 +70,8 @@ class Overlay:
     def _makers(self) -> Iterator[Maker]:
         shown, inspector, forever = self.shown, self.inspector, float("inf")
         if shown["cards"]:
-            yield "hint", "bottom", forever, partial(self._note, HINT.format(self.brush), FAINT)
+            if self._size[0] >= HINT_WIDTH:
+                yield "hint", "bottom", forever, partial(self._note, HINT.format(self.brush), FAINT)
             yield "title", "left", 0.25, self._title
             if shown["costs"]:
                 yield "costs", "left", 0.5, partial(plots.costs_card, self._stopwatch)

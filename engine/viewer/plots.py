@@ -78,7 +78,7 @@ def plot_card(plot: Plot, scale: float) -> Image | None:
     for (name, points), color in reversed(list(zip(series.items(), SERIES, strict=False))):
         line = ((left, bottom) + (points - low) / np.maximum(high - low, 1e-9) * (right - left, top - bottom)).tolist()
         sheet.line(line, color, 1.5)
-        sheet.dot(*line[-1], 2.5, color)
+        sheet.dot(line[-1], 2.5, color)
         x -= 8 + sheet.text(x, 7, f"{name} {_short(points[-1, 1])}", color, size=11, align=1, room=room)
     sheet.text(PAD, 7, plot.title or "ALIVE" * (x > 58), FAINT, size=11, bold=True, room=max(x - PAD, 1))
     return sheet.finish()

@@ -102,7 +102,7 @@ def _fan(sheet: Sheet, centre: tuple[float, float], radius: float, edges: Array,
         sheet.polygon([centre, *rim], tuple(color) if any(color) else WELL)
         if any(color) and hit != rim:
             sheet.polygon([centre, *hit], LINE)
-    sheet.dot(*centre, 2.5, INK)
+    sheet.dot(centre, 2.5, INK)
 
 
 def _legend(sheet: Sheet, world: World, eyes: dict[str, Eye]) -> None:
@@ -110,5 +110,5 @@ def _legend(sheet: Sheet, world: World, eyes: dict[str, Eye]) -> None:
     for kind in dict.fromkeys(kind for eye in eyes.values() for kind in eye.sees):
         look = world.scene.kinds[kind].find(Look)
         rgb = np.array(to_rgb(look.color if look else "white"))
-        sheet.dot(x + 4, y + 7, 4, tuple((255 * rgb / rgb.max()).astype(int).tolist()) if rgb.any() else INK)
+        sheet.dot((x + 4, y + 7), 4, tuple((255 * rgb / rgb.max()).astype(int).tolist()) if rgb.any() else INK)
         x += 22 + sheet.text(x + 11, y, kind, FAINT, size=11)

@@ -61,8 +61,8 @@ class Sheet:
         if abs(reach := span * min(1.0, max(-1.0 * signed, value))) > 0.3:
             self.box(min(zero, zero + reach), y, abs(reach), 8, color)
 
-    def dot(self, x: float, y: float, radius: float, color: Color, rim: Color | None = None) -> None:
-        self._pen.circle((x * self._k, y * self._k), radius * self._k, color, rim, self._fine)
+    def dot(self, centre: Sequence[float], radius: float, color: Color, rim: Color | None = None) -> None:
+        self._pen.circle([each * self._k for each in centre], radius * self._k, color, rim, self._fine)
 
     def pixels(self, x: float, y: float, width: float, height: float, picture: Array) -> None:
         """Enlarges (rows, columns, 3) uint8 with no smoothing."""
@@ -138,5 +138,5 @@ def _glyph(character: str, font: ImageFont.FreeTypeFont) -> Image.Image:
 @lru_cache(maxsize=64)
 def _outline(size: tuple[int, int], radius: int) -> Image.Image:
     mask = Image.new("L", (size[0] * FINE, size[1] * FINE))
-    ImageDraw.Draw(mask).rounded_rectangle((0, 0, mask.width - 1, mask.height - 1), radius * FINE, 236)
+    ImageDraw.Draw(mask).rounded_rectangle((0, 0, mask.width - 1, mask.height - 1), radius * FINE, 255)
     return mask.reduce(FINE)

@@ -117,10 +117,9 @@ class Playing(Show):
         if news := self._evolver.news():
             self._waiting, self.rows, self._generation = news.cast, news.rows, news.cast.generation
             self.notices += [notice for notice in news.notices if notice not in self.notices]
-        reason = self._evolver.summary and self._evolver.summary["stop_reason"]
-        if reason != "handover":
-            return reason or None
-        self.close(reason)
+        if (reason := (self._evolver.summary or {}).get("stop_reason")) != "handover":
+            return reason
+        self.close("handover")
         self.run, self.limits = opening.resume(self.folder, **self._options), self._left()
         self.rehearsal = self._evolver = None
         self.run.advance(self.limits)

@@ -110,7 +110,7 @@ class View:
             if distance < camera.whole / 2:
                 camera.distance = distance
             else:  # The near half of a tilted world takes more of the picture.
-                camera.target[1] = -0.07 * self.world.scene.world.size[1]
+                camera.target[1], camera.distance = -0.09 * self.world.scene.world.size[1], 0.88 * camera.whole
 
     def _places(self) -> Array:
         return np.concatenate([table[Pose].position[table.arena == 0] for table in self.stars])
@@ -119,7 +119,7 @@ class View:
         """The picture `share` of the way through the last frame, `seconds` of world time after the one before."""
         world, camera, space = self.world, self.camera, self.world.scene.world
         self.shown = shown = figures.between(self._before, self._after, share, space) if share < 1 else self._after
-        index = shown.index(self.selected[1]) if self.selected else None
+        index = shown.find(self.selected[1]) if self.selected else None
         if self.selected and index is not None and camera.mode in ("follow", "first-person"):
             table = self.selected[0]
             heights = [eye.height for eye in table.kind.each(Eye).values() if eye.rows > 1]
@@ -149,7 +149,12 @@ class View:
         inputs = table.inputs_of(own)
         for path, eye in table.kind.each(Eye).items() if inputs is not None else ():
             assert inputs is not None
-            across, length, rgb, opacity = np.array([0.5, -0.5]), np.full(2, eye.range), np.ones((2, 3)), 0.3
+            across, length, rgb, opacity = (
+                np.array([0.5, -0.5]),
+                np.full(2, eye.range),
+                np.ones((2, 3)),
+                np.full(2, 0.3),
+            )
             if eye.rows == 1 and eye.channels != "color" and eye.width <= MOST_RAYS:
                 across = 0.5 - (np.arange(eye.width) + 0.5) / eye.width
                 nearness = inputs[span(table, path)].reshape(-1, eye.width).max(0)

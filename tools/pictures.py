@@ -1,0 +1,119 @@
+"""Draws docs/images anew: `python -m tools.pictures [SCENE=BRAINS ...]`.
+
+Each scene plays its champion, or the brains named for it, or else founders. The window's picture needs Xvfb.
+"""
+
+import os
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from components.component import Array
+from components.errors import BadInput
+from components.eye import Eye
+from components.food import Prey
+from components.pose import Pose
+from engine.content import shipped
+from engine.runs.opening import start
+from engine.runs.run import Limits
+from engine.subjects import Subject, find
+from engine.viewer.recording import RATES, Photographer, moments, write_gif
+from engine.viewer.session import Session
+from engine.viewer.shows import Playing, rehearse
+from tools.virtual_screen import virtual_screen
+
+FOLDER = Path(__file__).parent.parent / "docs" / "images"
+MOST_BYTES = 4_000_000
+SEED, STILL, FILM = 1, (640, 360), (720, 405)
+FILM_SECONDS, LEAD_SECONDS = 7, 10
+
+
+def subject(scene: str, given: dict[str, str], sets: tuple[str, ...] = ()) -> Subject:
+    if scene in given:
+        return find(scene, brains=Path(given[scene]), sets=sets)
+    with suppress(BadInput):  # A champion of the scene that it extends may not fit.
+        (found := find(scene, champion=True, sets=sets)).brains()
+        return found
+    print(f"{scene}: no champion, so these are founders")
+    return find(scene, sets=sets)
+
+
+def save(picture: Array, name: str) -> None:
+    Image.fromarray(picture).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2).save(FOLDER / name, optimize=True)
+
+
+def still(found: Subject, name: str) -> None:
+    rehearsal = rehearse(found, SEED)
+    cameras = any(eye.rows > 1 for kind in rehearsal.scene.kinds.values() for eye in kind.each(Eye).values())
+    photographer = Photographer(rehearsal.world, STILL, retinas=cameras)
+    seconds = min(LEAD_SECONDS, 0.8 * rehearsal.phase.length * rehearsal.world.step)
+    for share in moments(rehearsal, photographer.view, seconds, 40):
+        photographer.compose(share)
+    save(photographer.expose(), f"{name}.png")
+    rehearsal.world.close()
+
+
+def busiest(found: Subject) -> Array:
+    """The place with the most catches near it while the film runs. The same seed then plays the same again."""
+    world, places = rehearse(found, SEED).world, []
+    with world:
+        world.advance(world.frames(LEAD_SECONDS + 1))
+        (prey,) = world.tables_with(Prey)
+        for _ in range(world.frames(FILM_SECONDS - 2)):
+            ids, positions = prey.id.copy(), prey[Pose].position.copy()
+            world.advance()
+            places += list(positions[~np.isin(ids, prey.id)])
+    inland = [place for place in places if abs(place).max() < min(world.scene.world.size) / 2 - 15] or [np.zeros(3)]
+    return np.mean(max(([b for b in inland if np.linalg.norm(a - b) < 12] for a in inland), key=len), axis=0)
+
+
+def film(found: Subject) -> None:
+    target, rehearsal = busiest(found), rehearse(found, SEED)
+    photographer = Photographer(rehearsal.world, FILM, "orbit")
+    photographer.view.camera.target, photographer.view.camera.distance = target, 36
+    list(moments(rehearsal, photographer.view, LEAD_SECONDS, 100))
+    shares = moments(rehearsal, photographer.view, FILM_SECONDS, FILM_SECONDS * RATES[".gif"])
+    write_gif(FOLDER / "wolf.gif", map(photographer.expose, shares), RATES[".gif"])
+    rehearsal.world.close()
+
+
+def window(found: Subject) -> None:
+    """A run a little way into real time, following the creature that has eaten most."""
+    with virtual_screen() as os.environ["DISPLAY"], tempfile.TemporaryDirectory() as folder:
+        run = start(found.content, seed=SEED, out=Path(folder), brains=found.brain_file)
+        while run.phase.name != "realtime" or run.phase.counts["births"] < 600:
+            run.advance()
+        session = Session()
+        session.begin(show := Playing(run, Limits()))
+        table = session.view.stars[0]
+        inland = abs(table[Pose].position).max(1) < 45
+        session.view.select((table, int(table.id[(table.columns["measures"][:, 0] * inland).argmax()])))
+        session.view.aim("follow")
+        session.view.camera.zoom(0.7)
+        end = run.frames + 60
+        while run.frames < end and not session.turn():
+            session.pace.rest()
+        Image.fromarray(session.window.photograph()).save(FOLDER / "window.png", optimize=True)
+        session.window.close()
+        show.close("closed")
+
+
+def main() -> None:
+    given = dict(argument.split("=", 1) for argument in sys.argv[1:])
+    FOLDER.mkdir(exist_ok=True)
+    for name in shipped():
+        still(subject(name, given), name.replace("/", "-"))
+    film(subject("wolf", given))
+    window(subject("wolf", given, ("evolution.hunter.generational.until.generations=12",)))
+    total = sum(path.stat().st_size for path in FOLDER.iterdir())
+    print(f"{FOLDER}: {total / 1e6:.2f} MB")
+    if total > MOST_BYTES:
+        sys.exit(f"that is over {MOST_BYTES / 1e6:g} MB")
+
+
+if __name__ == "__main__":
+    main()
