@@ -1,11 +1,15 @@
 """An eye: from a fan of five rays to a colour camera."""
 
 from functools import lru_cache
-from typing import Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from components.component import Column, Component, KindName, column, setting
+from components.component import Column, Component, KindName, Name, column, setting
+from components.skeleton import check_mount
+
+if TYPE_CHECKING:
+    from components.kind import Kind
 
 SKY, GROUND, SHADOW = 0x99B2E5, 0x808080, 0x4D4D4D  # 0xRRGGBB
 MOST_PIXELS = 256 * 256
@@ -31,6 +35,7 @@ class Eye(Component):
     pitch: float = setting(0.0, "Degrees above the horizon; negative looks down.", ge=-90, le=90)
     yaw: float = setting(0.0, "Degrees to the left of the heading.", ge=-360, le=360)
     offset: tuple[Metres, Metres] = setting((0.0, 0.0), "Metres to the right of the entity's centre, and ahead of it.")
+    on: Name | None = setting(None, "The part of the `skeleton` that carries and turns it. It stays level.")
     range: float = setting(25.0, "Metres beyond which it sees nothing.", ge=0.001, le=1e5)
     channels: Literal["color", "nearness", "kinds"] = setting(
         "color",
@@ -53,6 +58,9 @@ class Eye(Component):
         if len(set(self.sees)) < len(self.sees):
             raise ValueError("`sees` names a kind twice")
         return self
+
+    def fit(self, kind: "Kind") -> None:
+        check_mount(kind, self.on)
 
     def senses(self) -> list[str]:
         return _channels(self.channels, self.rows, self.width, tuple(self.sees)).copy()

@@ -112,7 +112,8 @@ class Kind(dict[str, Component]):
         for path, component in kind.items():
             if (senses := senses + len(component.senses())) > MOST_SENSES:
                 raise _misfit(path, f"a kind can sense at most {MOST_SENSES:,} channels; use fewer or smaller senses")
-        for path, component in kind.items():
+        # A brain comes last, since meeting the kind can settle the channels of the others.
+        for path, component in sorted(kind.items(), key=lambda each: each[0] == "brain"):
             try:
                 component.fit(kind)
             except ValueError as error:

@@ -3,6 +3,7 @@
 import esper
 
 from components.world import World
+from systems.brains.effecting import Effecting
 from systems.brains.remembering import Remembering
 from systems.brains.steering import Steering
 from systems.brains.thinking import Thinking
@@ -11,31 +12,40 @@ from systems.metabolism.catching import Catching
 from systems.metabolism.eating import Eating
 from systems.metabolism.grazing import Grazing
 from systems.metabolism.hunger import Hunger
+from systems.metabolism.hurting import Hurting
+from systems.physics.articulating import Articulating
 from systems.physics.colliding import Colliding
 from systems.physics.driving import Driving
 from systems.physics.moving import Moving
 from systems.physics.propelling import Propelling
+from systems.physics.striding import Striding
 from systems.reproduction.courting import Courting
 from systems.reproduction.dividing import Dividing
+from systems.senses.feeling import Feeling
+from systems.senses.gauging import Gauging
 from systems.senses.hearing import Hearing
 from systems.senses.locating import Locating
 from systems.senses.reckoning import Reckoning
+from systems.senses.scanning import Scanning
+from systems.senses.smelling import Smelling
 from systems.senses.vision import Vision
 from systems.system import System
 from systems.upkeep.ageing import Ageing, Regrowing
+from systems.upkeep.changing import Changing
 from systems.upkeep.fruiting import Fruiting
+from systems.upkeep.marking import Marking
 from systems.upkeep.settling import Settling
 from systems.upkeep.sounding import Sounding
 from systems.upkeep.spawning import Spawning
 
 STAGES: dict[str, list[type[System]]] = {
-    "physics": [Driving, Propelling, Colliding, Moving],
-    "senses": [Vision, Hearing, Locating, Reckoning],
-    "brains": [Remembering, Thinking, Steering],
-    "metabolism": [Catching, Eating, Grazing, Hunger],
+    "physics": [Driving, Propelling, Striding, Articulating, Colliding, Moving],
+    "senses": [Vision, Hearing, Feeling, Smelling, Locating, Scanning, Reckoning, Gauging],
+    "brains": [Remembering, Thinking, Steering, Effecting],
+    "metabolism": [Catching, Eating, Grazing, Hurting, Hunger],
     "reproduction": [Dividing, Courting],
     "evolution": [Measuring],
-    "upkeep": [Sounding, Ageing, Regrowing, Fruiting, Spawning, Settling],
+    "upkeep": [Sounding, Marking, Ageing, Regrowing, Fruiting, Spawning, Settling, Changing],
 }
 
 

@@ -4,7 +4,9 @@ import numpy as np
 
 from components.brain import Inheritance, Neat, Perceptron, Recurrent, Wired
 from components.component import Array
+from components.convolution import Convolutional
 from components.errors import BadInput
+from components.genomes.convolution import ConvolutionalEncoding
 from components.genomes.encoding import Encoding, expect
 from components.genomes.neat import NeatEncoding
 from components.genomes.perceptron import PerceptronEncoding
@@ -18,6 +20,7 @@ from components.spiking import Spiking
 from components.transfer import Transfer
 
 ENCODINGS: dict[type, type[Encoding]] = {
+    Convolutional: ConvolutionalEncoding,
     Neat: NeatEncoding,
     Perceptron: PerceptronEncoding,
     Recurrent: RecurrentEncoding,

@@ -35,7 +35,7 @@ class Bullet:
         physics, before, held = self._physics, self._held, {}
         for body_id, (x, y, z, vx, vy, heading, radius, length, mass) in zip(ids, bodies.tolist(), strict=True):
             known = before.pop(body_id, None)
-            path, node = held[body_id] = known or _body(radius, length, mass)
+            path, node = held[body_id] = known or rigid_body(radius, length, mass)
             if length:
                 path.set_pos_hpr(x, y, z, heading, 0, 0)
             else:
@@ -56,7 +56,8 @@ class Bullet:
         self._physics, self._held = None, {}
 
 
-def _body(radius: float, length: float, mass: float) -> tuple[NodePath, BulletRigidBodyNode]:
+def rigid_body(radius: float, length: float, mass: float) -> tuple[NodePath, BulletRigidBodyNode]:
+    """A plain body, which slides on the level and does not turn."""
     node = BulletRigidBodyNode("body")
     node.add_shape(BulletCapsuleShape(radius, length, YUp) if length else BulletSphereShape(radius))
     node.set_mass(mass)

@@ -8,6 +8,8 @@ from numba import njit
 from components.component import Array
 from components.look import Look, Shape, to_rgb
 from components.pose import Pose, Size
+from components.skeleton import Skeleton
+from components.space.anatomy import Anatomy
 from components.world import World
 
 STRIDES = 1.7  # A second, for swinging legs.
@@ -45,6 +47,7 @@ PART = np.dtype(  # A capsule in its owner's frame, in units of the owner's radi
         ("shadow", "?"),
         ("swing", "f8"),  # Radians.
         ("stretch", "f8"),  # The share of the owner's length by which each end moves out.
+        ("bone", "i8"),  # The part of a skeleton that it is, or -1.
     ],
     align=True,
 )
@@ -70,7 +73,7 @@ class Shapes:
     def __init__(self, world: World) -> None:
         self._world = world
         self._kinds = [
-            (index, table, _parts(look), np.array(to_rgb(look.glow_color), np.float64))
+            (index, table, _parts(look, table.kind.find(Skeleton)), np.array(to_rgb(look.glow_color), np.float64))
             for index, table in enumerate(world.tables.values())
             if (look := table.kind.find(Look))
         ]
@@ -91,6 +94,10 @@ class Shapes:
                 owners = ids, table.arena, pose.position, pose.heading, size.radius, size.length, stride
                 out = places, arenas, things, capsules, thing, capsule
                 extent = max(extent, _place(kind, parts, *owners, look.rgb, look.glow, glow_color, *out))
+                if Skeleton in table:
+                    anatomy = self._world.resource(Anatomy, table.name)
+                    own = things[thing : thing + len(ids)]
+                    extent = max(extent, _flesh(parts, anatomy.ends(), anatomy.radius, pose.position, own, capsules))
                 thing, capsule = thing + len(ids), capsule + len(ids) * len(parts)
         return Scenery(places, arenas, things, capsules, extent)
 
@@ -98,13 +105,21 @@ class Shapes:
 _STILL = np.zeros(0)
 
 
-def _parts(look: Look) -> Array:
+def _parts(look: Look, skeleton: Skeleton | None) -> Array:
     rows = []
-    for shape in look.shapes.values() or [Shape(at=(0, 0, 1), radius=1)]:
+    bones = [
+        (Shape(at=(0, 0, 0), radius=1e-9, color=part.color, within=part.within, shadow=part.shadow), index)
+        for index, part in enumerate(skeleton.parts.values() if skeleton else ())
+    ]
+    for shape, bone in [*((each, -1) for each in look.shapes.values()), *bones] or [
+        (Shape(at=(0, 0, 1), radius=1), -1)
+    ]:
         color = to_rgb(shape.color) if shape.color else (-1, -1, -1)
         shadow = look.shadow and shape.shadow and not look.flat
         form = shape.at, shape.to or shape.at, shape.radius, shape.within or np.inf
-        rows.append((*form, color, look.flat, shadow, np.radians(shape.swing), 0 if look.shapes else 0.5))
+        rows.append(
+            (*form, color, look.flat, shadow, np.radians(shape.swing), 0 if look.shapes or bones else 0.5, bone)
+        )
     return np.array(sorted(rows, key=lambda row: -row[3]), PART)
 
 
@@ -161,4 +176,23 @@ def _place(
                 plain = rgb[i, k] if part.color[k] < 0 else part.color[k]
                 color = color << 8 | int(min(max(plain + (glow_color[k] - plain) * glow[i], 0.0), 1.0) * 255 + 0.5)
             capsule.color = color
+    return largest
+
+
+@njit(cache=True)
+def _flesh(parts: Array, ends: Array, radius: Array, position: Array, things: Array, capsules: Array) -> float:
+    """Puts the capsules that are parts of skeletons where those are, and returns their things' largest extent."""
+    largest = 0.0
+    for i in range(len(things)):
+        thing = things[i]
+        for p in range(len(parts)):
+            bone, capsule = parts[p].bone, capsules[thing.first + p]
+            if bone >= 0:
+                capsule.radius = radius[bone]
+                for k in range(2 if capsule.flat else 3):
+                    capsule.a[k], capsule.b[k] = ends[i, bone, 0, k], ends[i, bone, 1, k]
+                for end in range(2):
+                    x, y = ends[i, bone, end, 0] - position[i, 0], ends[i, bone, end, 1] - position[i, 1]
+                    thing.extent = max(thing.extent, np.sqrt(x * x + y * y) + radius[bone])
+        largest = max(largest, thing.extent)
     return largest

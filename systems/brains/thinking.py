@@ -3,11 +3,13 @@
 import numpy as np
 
 from components.brain import Brain, Neat, Perceptron, Recurrent, Wired, matching
+from components.convolution import Convolutional
 from components.heritage import Heritage
 from components.spiking import Spiking
 from components.transfer import Transfer
 from components.world import World
 from systems.brains.networks.circuits import Circuits
+from systems.brains.networks.convolutions import Convolutions
 from systems.brains.networks.layers import Layers
 from systems.brains.networks.network import Network
 from systems.brains.networks.spikes import Spikes
@@ -15,6 +17,7 @@ from systems.brains.networks.transfers import Transfers
 from systems.system import System
 
 NETWORKS: dict[type, type[Network]] = {
+    Convolutional: Convolutions,
     Neat: Circuits,
     Perceptron: Layers,
     Recurrent: Circuits,

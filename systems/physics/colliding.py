@@ -8,10 +8,9 @@ from components.component import Array
 from components.pose import Pose, Size
 from components.space.bullet import Bullet
 from components.space.grid import Grid
+from components.space.nearness import SKIN
 from components.world import World
 from systems.system import System
-
-SKIN = 0.04  # Metres: Bullet holds a contact until the gap is about this wide.
 
 
 class Colliding(System):

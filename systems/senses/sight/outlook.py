@@ -8,6 +8,7 @@ from components.brain import Brain, matching
 from components.component import Array
 from components.eye import Eye
 from components.pose import Pose, forward
+from components.space.anatomy import Anatomy
 from components.space.grid import Grid
 from components.space.shapes import Scenery
 from components.world import World
@@ -23,6 +24,7 @@ class Socket:
     """One open eye of a kind."""
 
     path: str
+    on: str | None  # The part that carries it.
     texture: bool
     optics: Optics
     tags: Array  # (kinds,) what each kind's pixels are tagged with
@@ -47,12 +49,16 @@ class Outlook:
             told = {name: place + 1 for place, name in enumerate(eye.sees)}
             tags = np.array([1 if eye.channels == "nearness" else told.get(name, OTHER) for name in world.tables])
             self.sockets.append(
-                Socket(path, eye.renderer == "texture", Optics.of(eye), tags, inputs, np.empty(0, PATCH))
+                Socket(path, eye.on, eye.renderer == "texture", Optics.of(eye), tags, inputs, np.empty(0, PATCH))
             )
         every = [socket.optics for socket in self.sockets]
         self._range = max((optics.range for optics in every), default=0.0)
         self._mount = max((float(np.hypot(optics.right, optics.ahead)) for optics in every), default=0.0)
         self._one_way = len({optics.yaw for optics in every}) == 1 and not any(optics.wide for optics in every)
+        if any(socket.on for socket in self.sockets):
+            self._anatomy = world.resource(Anatomy, kind)
+            self._mount += 2 * self._anatomy.extent + max(optics.height for optics in every)
+            self._one_way = False
 
     def views(self, scenery: Scenery) -> list[View]:
         """A view for each socket. It holds until the next call."""
@@ -60,8 +66,14 @@ class Outlook:
         centres, lead, reach = self._search_circles()
         reach += self._mount + scenery.extent
         pairs = self._grid.between(centres, table.arena, scenery.places, scenery.arenas, reach, key=self)
-        around = table.id, pose.position, pose.heading, lead, *pairs[:3], scenery.places, *scenery[2:4]
         for socket in self.sockets:
+            stand = pose.position, pose.heading, lead
+            if socket.on:
+                base, heading = self._anatomy.mount(
+                    socket.on, (socket.optics.right, socket.optics.ahead, socket.optics.height)
+                )
+                stand = base, heading, centres[:, :2] - base[:, :2]
+            around = table.id, *stand, *pairs[:3], scenery.places, *scenery[2:4]
             lenses = focus(socket.optics, table.at(socket.path).fov)
             while (count := cull(socket.optics, lenses, socket.tags, *around, socket.room)) > len(socket.room):
                 socket.room = np.empty(count + count // 2, PATCH)

@@ -1,0 +1,83 @@
+"""A convolutional genome: a NEAT genome, and for each eye `kernels.PATH` (rows x columns x layers, filters)."""
+
+import numpy as np
+
+from components.component import Array
+from components.convolution import Window
+from components.genomes.encoding import Circuit, Encoding, expect
+from components.genomes.neat import WEIGHT_DISTANCE, NeatEncoding
+from components.genomes.weights import mutated
+from components.heritage import Genome
+from components.kind import Kind
+
+
+class ConvolutionalEncoding(Encoding):
+    def __init__(self, kind: Kind) -> None:
+        super().__init__(kind)
+        self.neat = NeatEncoding(kind)
+        self.neat.inputs = self.brain.linked_inputs()
+        self.windows: dict[str, Window] = {f"kernels.{path}": found for path, found in self.brain.windows().items()}
+        seen = np.zeros(self.inputs, bool)
+        for window in self.windows.values():
+            seen[window.first : window.first + window.rows * window.columns * window.layers] = True
+        self.others = np.flatnonzero(~seen)  # The inputs that go straight to the NEAT network.
+
+    def random(self, rng: np.random.Generator) -> Genome:
+        span, filters = self.brain.initial_kernels, self.brain.filters
+        return self.neat.random(rng) | {
+            name: rng.uniform(-span, span, (window.taps, filters)).astype(np.float32)
+            for name, window in self.windows.items()
+        }
+
+    def mutate(self, genome: Genome, rate: float, rng: np.random.Generator) -> Genome:
+        kernels = mutated([genome[name] for name in self.windows], self.brain.kernel_mutation, rate, rng)
+        return self.neat.mutate(genome, rate, rng) | dict(zip(self.windows, kernels, strict=True))
+
+    def cross(self, fitter: Genome, other: Genome, rng: np.random.Generator) -> Genome:
+        """Each kernel comes whole from one parent."""
+        return self.neat.cross(fitter, other, rng) | {
+            name: np.where(rng.random(self.brain.filters) < 0.5, fitter[name], other[name]) for name in self.windows
+        }
+
+    def distance(self, a: Genome, b: Genome) -> float:
+        kernels = sum(float(np.abs(a[name] - b[name]).mean()) for name in self.windows) / max(len(self.windows), 1)
+        return self.neat.distance(a, b) + WEIGHT_DISTANCE * kernels
+
+    def check(self, genome: Genome) -> None:
+        forms = {name: ((window.taps, self.brain.filters), np.float32) for name, window in self.windows.items()}
+        expect({name: values for name, values in genome.items() if name in forms}, dict(forms))
+        self.neat.check({name: values for name, values in genome.items() if name not in forms})
+
+    def circuit(self, genome: Genome) -> Circuit:
+        """Features are the lowest neurons, each linked to the pixels under its kernel in its region's middle."""
+        linked, filters = self.brain.linked_neurons(), self.brain.filters
+        inner, first = self.neat.circuit(genome), self.inputs + 1
+        features = linked + np.arange(self.brain.features())
+        nodes = np.r_[first + features, self.others, self.inputs, first + np.arange(linked)]
+        parts = [(nodes[inner.source], inner.target, inner.weight)]
+        names = [f"hidden.{index}" for index in range(linked - self.outputs)]
+        for name, window in self.windows.items():
+            targets = self.outputs + len(names) + np.arange(window.regions * filters).reshape(-1, 1, filters)
+            parts.append((_middles(window)[:, :, None], targets, genome[name]))
+            cells = np.ndindex(window.pool_rows, window.pool_columns, filters)
+            names += [f"{name}.{kernel}.{row}.{column}" for row, column, kernel in cells]
+        level = np.zeros(self.brain.neurons(), np.int64)
+        level[:linked] = 1
+        level[: len(inner.level)] += inner.level
+        columns = zip(*(np.broadcast_arrays(*part) for part in parts), strict=True)
+        source, target, weight = (np.concatenate(column, axis=None) for column in columns)
+        return Circuit(source, target, weight, level, names)
+
+
+def _middles(window: Window) -> Array:
+    """(regions, taps) inputs."""
+    rows, columns = (
+        ((np.arange(cells) + 0.5) * side / cells - size / 2).astype(np.int64).clip(0, side - size)
+        for cells, side, size in (
+            (window.pool_rows, window.rows, window.height),
+            (window.pool_columns, window.columns, window.width),
+        )
+    )
+    corners = window.first + np.add.outer(rows * window.row_step, columns * window.column_step)
+    down, across, layer = np.indices((window.height, window.width, window.layers)).reshape(3, -1)
+    return corners.reshape(-1, 1) + down * window.row_step + across * window.column_step + layer * window.layer_step

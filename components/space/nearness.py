@@ -1,0 +1,107 @@
+"""Which capsules touch."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from components.component import Array
+from components.pose import Pose, Size, forward
+from components.space.grid import Grid
+from components.table import Table
+from components.world import World
+
+SKIN = 0.04  # Metres: Bullet holds a contact until the gap is about this wide.
+
+
+class Capsules(NamedTuple):
+    """The shapes of a table's entities."""
+
+    table: Table
+    ends: Array  # (entities, shapes, 2, 3) in the world
+    radius: Array  # (entities, shapes)
+    extent: float  # The farthest that any reaches from its entity's place.
+
+    @classmethod
+    def of(cls, table: Table, *, level: bool) -> "Capsules":
+        """One for each entity's `size`: resting on the ground, or all `level`, as if seen from above."""
+        pose, size = table[Pose], table[Size]
+        ends = pose.position.repeat(2, 0).reshape(-1, 1, 2, 3)
+        if size.length.any():
+            ends[:, 0, :, :2] += forward(pose.heading)[:, None] * size.length[:, None, None] * [[-0.5], [0.5]]
+        if not level:
+            ends[..., 2] = size.radius[:, None, None]
+        return cls(table, ends, size.radius[:, None], float((size.radius + size.length / 2).max()))
+
+
+def touching(world: World, ours: Capsules, theirs: Capsules) -> tuple[Array, Array, Array, Array]:
+    """Each contact's row of ours, shape of ours, row of theirs, and (x, y) from our entity to the point of contact."""
+    here, there, space = ours.table, theirs.table, world.scene.world
+    places = here[Pose].position, here.arena, there[Pose].position, there.arena
+    period = space.size if space.edges == "wrap" else (0.0, 0.0)
+    reach, key = ours.extent + theirs.extent + SKIN, (touching, here, there)
+    pairs = world.resource(Grid).between(*places, reach, same=here is there, key=key, period=period)
+    return _contacts(*pairs[:3], places[0], ours.ends, ours.radius, places[2], theirs.ends, theirs.radius)
+
+
+@njit(cache=True)
+def _contacts(
+    here: Array,
+    there: Array,
+    offset: Array,
+    position: Array,
+    ends: Array,
+    radius: Array,
+    other_position: Array,
+    other_ends: Array,
+    other_radius: Array,
+) -> tuple[Array, Array, Array, Array]:
+    """A shape has one contact at most with each other entity."""
+    most, count = len(here) * ends.shape[1], 0
+    found, points = np.empty((3, most), np.int64), np.empty((most, 2))
+    for pair in range(len(here)):
+        i, j = here[pair], there[pair]
+        for p in range(ends.shape[1]):
+            start, along = _segment(ends, i, p, -position[i, 0], -position[i, 1])
+            for q in range(other_ends.shape[1]):
+                x, y = offset[pair, 0] - other_position[j, 0], offset[pair, 1] - other_position[j, 1]
+                near, gap = _closest(start, along, *_segment(other_ends, j, q, x, y))
+                distance = np.sqrt(_dot(gap, gap))
+                if distance <= radius[i, p] + other_radius[j, q] + SKIN:
+                    share = radius[i, p] / (distance + 1e-12)
+                    found[0, count], found[1, count], found[2, count] = i, p, j
+                    points[count, 0], points[count, 1] = near[0] + gap[0] * share, near[1] + gap[1] * share
+                    count += 1
+                    break
+    return found[0, :count], found[1, :count], found[2, :count], points[:count]
+
+
+@njit(cache=True)
+def _segment(ends: Array, i: int, p: int, x: float, y: float) -> tuple[tuple, tuple]:
+    """A capsule's start, shifted on the ground, and the way to its end."""
+    a, b = (
+        (ends[i, p, 0, 0], ends[i, p, 0, 1], ends[i, p, 0, 2]),
+        (ends[i, p, 1, 0], ends[i, p, 1, 1], ends[i, p, 1, 2]),
+    )
+    return (a[0] + x, a[1] + y, a[2]), _plus(b, a, -1.0)
+
+
+@njit(cache=True)
+def _closest(a: tuple, u: tuple, b: tuple, v: tuple) -> tuple[tuple, tuple]:
+    """The point of the segment a to a + u that is nearest to b to b + v, and the way from there (Ericson, 2005)."""
+    r = _plus(a, b, -1.0)
+    uu, vv, uv, ur, vr = _dot(u, u), _dot(v, v), _dot(u, v), _dot(u, r), _dot(v, r)
+    s = min(max((uv * vr - ur * vv) / max(uu * vv - uv * uv, 1e-18), 0.0), 1.0)
+    t = min(max((uv * s + vr) / max(vv, 1e-18), 0.0), 1.0)
+    near = _plus(a, u, min(max((uv * t - ur) / max(uu, 1e-18), 0.0), 1.0))
+    return near, _plus(_plus(b, v, t), near, -1.0)
+
+
+@njit(cache=True)
+def _dot(a: tuple, b: tuple) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+@njit(cache=True)
+def _plus(a: tuple, b: tuple, times: float) -> tuple[float, float, float]:
+    return a[0] + b[0] * times, a[1] + b[1] * times, a[2] + b[2] * times

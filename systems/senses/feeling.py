@@ -1,0 +1,68 @@
+"""Touch, and the sense of the joints."""
+
+import numpy as np
+
+from components.body import Body
+from components.component import Array
+from components.pose import Pose, Size
+from components.skeleton import Posture, Skeleton
+from components.space.anatomy import Anatomy
+from components.space.nearness import SKIN, Capsules, touching
+from components.table import Table
+from components.touch import Touch
+from components.world import World
+from systems.system import System
+
+FOOTING = 0.01  # Metres above the ground within which a part feels it.
+
+
+class Feeling(System):
+    """Reads each joint's angle, and finds contacts from the shapes that Bullet has, where it has left them."""
+
+    reads = (Body, Skeleton, Pose, Size)
+    writes = (Touch, Posture)
+
+    @classmethod
+    def applies(cls, world: World) -> bool:
+        return any(Touch in table or Posture in table for table in world.tables.values())
+
+    def process(self, world: World) -> None:
+        for table in world.tables_with(Posture):
+            anatomy, angles = world.resource(Anatomy, table.name), table[Skeleton].angles
+            if anatomy.axes:
+                room = np.where(angles < 0, -anatomy.low, anatomy.high)
+                table[Posture].inputs[:] = (angles / np.where(room > 0, room, np.inf)).clip(-1, 1)
+        for table in world.tables_with(Touch):
+            felt, jointed = table[Touch].inputs, Skeleton in table
+            ours = _capsules(world, table, level=not jointed)
+            felt[:] = (ours.ends[..., 2].min(2) <= ours.radius + FOOTING) if jointed else 0
+            contacts = _at_edges(world, ours)
+            for other in (*world.tables_with(Body), *world.tables_with(Skeleton)):
+                level = not jointed and Body in other  # Plain bodies meet as discs, whatever their sizes.
+                mine = ours if jointed or level else _capsules(world, table, level=False)
+                rows, shapes, _, points = touching(
+                    world, mine, mine if other is table else _capsules(world, other, level=level)
+                )
+                contacts.append((rows, shapes, points))
+            for rows, shapes, points in contacts:
+                if not jointed:
+                    turns = (np.arctan2(-points[:, 0], points[:, 1]) - table[Pose].heading[rows]) / (2 * np.pi)
+                    shapes = np.rint(turns * felt.shape[1]).astype(np.int64) % felt.shape[1]
+                felt[rows, shapes] = 1
+
+
+def _capsules(world: World, table: Table, *, level: bool) -> Capsules:
+    if Body in table:
+        return Capsules.of(table, level=level)
+    anatomy = world.resource(Anatomy, table.name)
+    return Capsules(table, anatomy.ends(), np.tile(anatomy.radius, (len(table), 1)), anatomy.extent)
+
+
+def _at_edges(world: World, ours: Capsules) -> list[tuple[Array, Array, Array]]:
+    """The rows and shapes that reach a walled edge, with the way to it."""
+    space = world.scene.world
+    if space.edges != "walls":
+        return []
+    ends = ours.ends[..., :2]
+    rows, shapes, end, axis = np.nonzero(abs(ends) + ours.radius[..., None, None] + SKIN >= np.divide(space.size, 2))
+    return [(rows, shapes, np.eye(2)[axis] * np.sign(ends[rows, shapes, end, axis])[:, None])]
