@@ -40,7 +40,7 @@ def _paths(playback: Playback, track: Track) -> Plot:
     shown = spread(len(track.places), MOST_POINTS)
     places = np.array(track.places)[shown]  # (moments, creatures, 2)
     figure = Figure((WIDE, 6.4))
-    axes = figure.add_subplot(xlabel="x, metres", ylabel="y, metres", aspect="equal")
+    axes = figure.add_subplot(xlabel="x, metres", ylabel="y, metres", aspect="equal", adjustable="datalim")
     drawn: dict[str, Any] = {}
     axes.grid(False)
     edge = "-" if scene.world.edges == "walls" else ":"
@@ -55,7 +55,7 @@ def _paths(playback: Playback, track: Track) -> Plot:
         jumps = np.flatnonzero((np.abs(np.diff(way, axis=0)) > size / 2).any(1) & (scene.world.edges == "wrap"))
         style: dict[str, Any] = dict(color=color, linewidth=0.8 if creature else 2, alpha=0.6 if creature else 1)
         line = axes.plot(*np.insert(way, jumps + 1, np.nan, 0).T, marker="o", markevery=[0], markersize=4, **style)
-        drawn["the next best" if creature else "the champion"] = line[0]
+        drawn["others" if creature else "the champion"] = line[0]
     legend(figure, dict(reversed(drawn.items())))
     rows = [
         (creature + 1, frame * scene.world.step, *place.round(3))
@@ -77,13 +77,15 @@ def _life(scene: Scene, track: Track) -> Plot:
     shown = spread(len(track.measures), MOST_POINTS)
     seconds, (x, y) = (shown + 1) * scene.world.step, np.array(track.places)[shown + 1, 0].T
     measures = list(zip(scene.measures, np.array(track.measures)[shown].T, strict=True))
-    lines = [("x, m", x), ("y, m", y), ("speed, m/s", np.array(track.speeds)[shown]), *measures]
+    speeds = np.diff(np.cumsum(track.speeds)[shown], prepend=0) / np.diff(shown, prepend=-1)  # Means between points.
+    lines = [("x, m", x), ("y, m", y), ("speed, m/s", speeds), *measures]
     figure = Figure((WIDE, 0.5 + 0.75 * len(lines)))
     for place, (axes, (label, values)) in enumerate(zip(figure.subplots(len(lines), sharex=True), lines, strict=True)):
         axes.plot(seconds, values.round(6), color=COLORS[place >= 3], linewidth=1.2)
         axes.set_ylabel(label, rotation=0, ha="right", va="center")
         axes.margins(x=0)
     axes.set_xlabel("seconds")
+    figure.align_ylabels()
     caption = "The champion in that episode, with its measures so far."
     caption += f" It died after {seconds[-1]:g} s." * (len(track.measures) < len(track.places) - 1)
     rows = zip(seconds, *(values.round(4) for _, values in lines), strict=True)
@@ -118,9 +120,7 @@ def _raster(scene: Scene, track: Track, names: list[str]) -> Plot:
     figure, axes = _neurons(scene, track, names)
     axes.vlines(seconds, neuron - 0.38, neuron + 0.38, color=INK, linewidth=0.4, rasterized=len(seconds) > 1000)
     figure.set_dpi(200)
-    caption = f"A tick for each of {len(spikes):,} spikes." + f" The first {MOST_SPIKES:,} are drawn." * (
-        len(spikes) > MOST_SPIKES
-    )
+    caption = f"A tick for each of the first {len(seconds):,} of {len(spikes):,} spikes."
     rows = [(when, names[int(which)]) for when, which in zip(seconds.round(6), neuron, strict=True)]
     return plot(figure, "Spike raster", caption, ["seconds", "neuron"], rows)
 
@@ -134,7 +134,7 @@ def _retina(path: str, sights: dict[float, Array]) -> Plot:
         axes.imshow(pictures[:, 0].swapaxes(0, 1), aspect="auto", interpolation="none", extent=extent)
         axes.set_yticks([0, 1], ["left", "right"])
         axes.grid(False)
-        caption = "Its one row of pixels, over time. Nearness is brightness, in the colour of the kind that is seen."
+        caption = "Its one row of pixels, over time. An eye that senses nearness shows it as brightness."
     else:
         shown = spread(len(seconds), MOMENTS)
         seconds, pictures, figure = seconds[shown], pictures[shown], Figure((WIDE, 2.1))

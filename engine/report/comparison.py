@@ -98,7 +98,11 @@ def contrast_table(caption: str, found: Sequence[Contrast]) -> Table:
 
 
 def with_interval(value: float | None, ends: tuple[float, float] | None) -> str:
-    return "" if value is None else f"{value:.4g}" + (f" ({ends[0]:.3g} to {ends[1]:.3g})" if ends else "")
+    return "" if value is None else _figure(value) + (f" ({_figure(ends[0])} to {_figure(ends[1])})" if ends else "")
+
+
+def _figure(value: float) -> str:
+    return f"{value:,.0f}" if 100 <= abs(value) < 1e12 else f"{value:.3g}"
 
 
 def dots(title: str, samples: Samples, groups: Sequence[str], caption: str = "") -> Plot:

@@ -1,5 +1,6 @@
 """Metrics over a run: one run's own values, or the means of groups of runs with their intervals."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -10,6 +11,7 @@ from matplotlib.ticker import MaxNLocator
 
 from components.component import Array
 from components.scene import Scene
+from components.values import Gene
 from engine.evaluation.verdicts import Estimate
 from engine.ramps import ramps
 from engine.report.plots import COLORS, DASHES, SMALL, WIDE, Plot, legend, plot, spread
@@ -39,11 +41,9 @@ def topics(scene: Scene, kind: str, phase: str) -> Iterator[Topic]:
         yield Topic("Births and deaths", f"in {scene.world.log_every:g} s", turnover, outcome=False)
     for name, measure in scene.measures.items():
         rate = f"per creature in {scene.world.log_every:g} s" if measure.accumulates else "mean of the living"
-        yield Topic(f"Measure {name}", "mean per episode" if phase == "generational" else rate, {name: name})
-    for name in scene.kinds[kind].genes() if kind in scene.kinds else ():
-        yield Topic(f"Gene {name}", "population mean", {name: name})
+        yield Topic(f"Measure: {name}", "mean per episode" if phase == "generational" else rate, {name: name})
     for name in ramps(scene) if kind == scene.creatures[0] else ():
-        yield Topic(f"Ramp {name}", "value", {name: name}, outcome=False)
+        yield Topic(f"Ramp: {name}", "value", {name: name}, outcome=False)
 
 
 def curves(record: Record, kind: str, phase: str) -> Iterator[Plot]:
@@ -62,6 +62,23 @@ def curves(record: Record, kind: str, phase: str) -> Iterator[Plot]:
             if len(topic.lines) > 1:
                 legend(figure, drawn)
             yield plot(figure, topic.title, caption, [AXES[phase], *lines], zip(x, *lines.values(), strict=True))
+    genes = {name: gene for name, gene in record.scene(phase).kinds[kind].genes().items() if logged(series, name)}
+    if genes:
+        yield _genes(genes, {name: series[name][shown] for name in (X, *genes)}, phase)
+
+
+def _genes(genes: dict[str, Gene], series: Series, phase: str) -> Plot:
+    columns = min(len(genes), 4)
+    rows = math.ceil(len(genes) / columns)
+    figure = Figure((WIDE, 0.8 + 1.4 * rows) if columns > 1 else (SMALL[0], 2.6))
+    for place, (name, gene) in enumerate(genes.items(), 1):
+        axes = figure.add_subplot(rows, columns, place, title=name)
+        _line(axes, series[X], series[name], COLORS[0], "-")
+        axes.update_datalim(np.c_[series[X][[0, 0]], gene.express(np.array([0.0, 1.0]))])
+        axes.xaxis.set_major_locator(MaxNLocator(4, integer=True, min_n_ticks=1))
+    figure.supxlabel(AXES[phase], size="medium")
+    caption = "Population means, each on an axis that spans the gene's whole range."
+    return plot(figure, "Genes", caption, [AXES[phase], *genes], zip(*series.values(), strict=True))
 
 
 def group_curves(groups: Mapping[str, Sequence[Record]], kind: str, phase: str) -> Iterator[Plot]:
@@ -84,7 +101,9 @@ def quantities(groups: Mapping[str, Sequence[Record]], kind: str, phase: str) ->
     """The title, unit and column of each line that some run has, and whether groups are compared on it."""
     found: dict[str, tuple[str, str, str, bool]] = {}
     for record in (each for records in groups.values() for each in records if (kind, phase) in each.series):
-        for topic in topics(record.scene(phase), kind, phase):
+        scene = record.scene(phase)
+        genes = [Topic(f"Gene: {name}", "population mean", {name: name}) for name in scene.kinds[kind].genes()]
+        for topic in (*topics(scene, kind, phase), *genes):
             for place, (column, label) in enumerate(topic.lines.items()):
                 if logged(record.series[kind, phase], column):
                     title = f"{topic.title}: {label}" if len(topic.lines) > 1 else topic.title

@@ -63,7 +63,7 @@ def _species(species: Array, start: Array, end: Array, moments: Array, unit: str
 def _tree(lineage: Lineage, start: Array, end: Array, unit: str) -> Plot:
     forks = lineage.tree()
     heights = {fork.row: fork.height for fork in forks}
-    lines, owners = [], []  # A line has the colour of the species that it was in.
+    lines, owners = [], []  # A line has the colour of the ancestor at its start.
     for row, above, height, lane in forks:
         if above >= 0:
             lines.append([(start[above], heights[above]), (start[above], height), (start[row], height)])
@@ -74,17 +74,22 @@ def _tree(lineage: Lineage, start: Array, end: Array, unit: str) -> Plot:
     tips = [fork.row for fork in forks if fork.lane >= 0]
     figure = Figure((WIDE, float(np.clip(1.5 + 0.03 * len(tips), 2.4, 5))))
     axes = figure.add_subplot(xlabel=unit, yticks=[])
-    colors = np.array(MANY)[lineage.species % len(MANY)]
+    by, clans = "species", lineage.species
+    if not np.ptp(clans):
+        by, clans = "founder", clans.copy()
+        founders = sorted((fork.row for fork in forks if fork.above < 0), key=heights.__getitem__)
+        for row, above, *_ in forks:
+            clans[row] = founders.index(row) if above < 0 else clans[above]
+    colors = np.array(MANY)[clans % len(MANY)]
     axes.add_collection(LineCollection(lines, colors=colors[owners].tolist(), linewidths=1))
     axes.scatter(end[tips], [heights[row] for row in tips], 5, colors[tips].tolist())
     axes.spines["left"].set_visible(False)
     axes.margins(0.01, 0.03)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
-    founders = sum(fork.above < 0 for fork in forks)
     whom = "survivors" if (lineage.destruction < 0).any() or unit == "generation" else "of the last to die"
     caption = (
-        f"The ancestry of {len(tips)} {whom}, through first parents and coloured by species. "
-        f"Founders with a line left: {founders}. Creatures logged: {len(lineage.id):,}."
+        f"The ancestry of {len(tips)} {whom}, through first parents and coloured by {by}. "
+        f"Founders with a line left: {sum(fork.above < 0 for fork in forks)}. Creatures logged: {len(lineage.id):,}."
     )
     rows = [
         (lineage.id[row], lineage.id[above] if above >= 0 else "", start[row], lineage.species[row], int(lane >= 0))

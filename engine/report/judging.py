@@ -9,7 +9,7 @@ from engine.evaluation.verdicts import CAVEAT, Evaluation
 from engine.report.comparison import Samples, dots, with_interval
 from engine.report.plots import COLORS, GREY, WIDE, Section, Table, plot
 
-BRIEF = " This is the short evaluation; `report --evaluate full` plays every control in all the arenas."
+BRIEF = " This is the short evaluation; --evaluate full plays every control in all the arenas."
 
 
 def verdicts(evaluation: Evaluation, depth: Depth) -> Section:

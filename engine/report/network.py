@@ -1,6 +1,7 @@
 """A brain as a drawing: all of a small one, and the strongest parts of a large one."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from matplotlib.collections import PathCollection
@@ -16,7 +17,12 @@ from components.kind import Kind
 from engine.report.plots import COLORS, GREY, INK, WIDE, Plot, legend, plot
 
 MOST_INPUTS, MOST_HIDDEN, MOST_LINKS, FIELDS = 64, 40, 200, 8
-SIGNS = {"excites": (COLORS[0], "-"), "inhibits": (COLORS[1], "--"), "many inputs, root mean square": (GREY, "-")}
+SIGNS: dict[str, Any] = {
+    "excites": (COLORS[0], "-"),
+    "inhibits": (COLORS[1], "--"),
+    "many inputs, root mean square": (GREY, "-"),
+}
+BESIDE = {"output": ((8, 0), "left"), "hidden": ((0, 10), "center")}  # Where labels go, in points.
 
 
 def network(kind: Kind, genome: Genome) -> Iterator[Plot]:
@@ -48,12 +54,13 @@ def summarised(kind: Kind, whole: Diagram) -> tuple[dict[int, str], list[tuple[i
     ranked = np.lexsort((-strength, whole.level[hidden]))
     levels = whole.level[hidden][ranked]
     node[hidden[ranked[np.arange(len(ranked)) - levels.searchsorted(levels) >= MOST_HIDDEN]]] = -1
-    shown = (node[whole.source] >= 0) & (node[whole.target] >= 0) & (whole.weight != 0)
+    shown = (node[whole.source] >= 0) & (node[whole.target] >= 0)
     pairs, link = np.unique(node[whole.source[shown]] * len(node) + whole.target[shown], return_inverse=True)
     (source, target), weights = np.divmod(pairs, len(node)), whole.weight[shown].astype(float)
     pooled = np.isin(source, pools)
     weight = np.where(pooled, np.sqrt(np.bincount(link, weights**2) / np.bincount(link)), np.bincount(link, weights))
-    order = np.lexsort((-np.abs(weight), ~pooled))[:MOST_LINKS]
+    order = np.lexsort((-np.abs(weight), ~pooled))
+    order = order[weight[order] != 0][:MOST_LINKS]
     links = list(zip(*(column[order].tolist() for column in (source, target, weight, pooled)), strict=True))
     return {index: labels[index] for index in np.unique(node[node >= 0]).tolist()}, links
 
@@ -70,21 +77,22 @@ def _wiring(whole: Diagram, labels: dict[int, str], links: list[tuple[int, int, 
     figure = Figure((WIDE, float(np.clip(0.8 + 0.135 * max(map(len, columns.values())), 3, 12))))
     axes = figure.add_subplot(xlim=(-0.02, 1.06), ylim=(1.02, -0.02))
     axes.set_axis_off()
-    strongest, used = max((abs(link[2]) for link in links), default=1) or 1, {}
+    strongest, used = max((abs(link[2]) for link in links), default=1), {}
     for index, (meaning, (color, dashes)) in enumerate(SIGNS.items()):
         if own := [link for link in links if (2 if link[3] else int(link[2] < 0)) == index]:
             shares = np.abs([link[2] for link in own]) / strongest
             curves = [_curve(places[source], places[target]) for source, target, *_ in own]
-            strokes = dict(linewidths=0.4 + 2 * shares, alpha=0.2 + 0.65 * shares, linestyles=dashes)
+            strokes: dict[str, Any] = dict(linewidths=0.4 + 2 * shares, alpha=0.2 + 0.65 * shares, linestyles=dashes)
             axes.add_collection(PathCollection(curves, facecolors="none", edgecolors=color, **strokes))
             used[meaning] = Line2D([], [], color=color, linestyle=dashes)
     fills = ["white" if whole.roles[node] == "hidden" else INK for node in places]
-    axes.scatter(*np.transpose(list(places.values())), 26, fills, edgecolors=INK, zorder=3)
+    across, down = np.transpose(list(places.values()))
+    axes.scatter(across, down, 26, fills, edgecolors=INK, zorder=3)
     for node, place in places.items():
-        side = -1 if whole.level[node] == 0 else 1
         if not labels[node].startswith("hidden."):
-            style = dict(ha="right" if side < 0 else "left", va="center", size=7.5, textcoords="offset points")
-            axes.annotate(labels[node], place, (8 * side, 0), **style)
+            offset, side = BESIDE.get(whole.roles[node], ((-8, 0), "right"))
+            style: dict[str, Any] = dict(ha=side, va="center", size=7.5, bbox=dict(color="white", pad=0.5, alpha=0.8))
+            axes.annotate(labels[node], tuple(place), offset, textcoords="offset points", **style)
     if used:
         legend(figure, used)
     counts = ", ".join(f"{role} {whole.roles.count(role):,}" for role in ("input", "hidden", "output"))

@@ -125,7 +125,10 @@ class Page:
         if record.summary.get("extinction"):
             self.notes.append(f"{name} ended in extinction: {record.summary['extinction']}.")
         if not record.summary.get("stop_reason"):
-            self.notes.append(f"{name} is still going, or was cut off. Its brains are those of its last checkpoint.")
+            self.notes.append(
+                f"{name} is still going, or was cut off. Its brains are those of its last checkpoint, "
+                "and its lineage lacks the living."
+            )
         if not record.series:
             self.notes.append(f"{name} has logged no metrics yet.")
 

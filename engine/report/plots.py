@@ -1,6 +1,7 @@
 """What every plot is: a drawing as SVG, and its numbers as CSV."""
 
 import csv
+import html
 import io
 import math
 import re
@@ -84,6 +85,7 @@ def plot(figure: Figure, title: str, caption: str, columns: Sequence[str], rows:
         figure.savefig(drawing, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
     svg = drawing.getvalue()
     svg = re.sub(r'<g id="[\w.]+"', "<g", svg[svg.index("<svg") :])  # Those ids would repeat from plot to plot.
+    svg = svg.replace("<svg", f'<svg role="img" aria-label="{html.escape(title)}"', 1)
     return Plot(title, caption, svg, as_csv(columns, rows), figure.get_figwidth() > SMALL[0])
 
 

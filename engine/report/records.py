@@ -12,7 +12,7 @@ import numpy as np
 from components.component import Array
 from components.errors import BadInput
 from components.scene import Scene
-from engine.content import Content, load
+from engine.content import Content
 from engine.runs.folder import RunFolder
 from engine.runs.logs import number, read_rows
 
@@ -33,10 +33,11 @@ class Record:
         summary = folder.read_summary()
         if not isinstance(summary.get("seed"), int) or summary["seed"] < 0:
             raise BadInput(f"{folder.summary}: it has no `seed`; `resume` writes it anew")
-        content = load(folder.scene)
+        content = folder.content()
         series = read_series(folder.metrics) if folder.metrics.exists() else {}
-        known = {(kind, phase): each for (kind, phase), each in series.items() if kind in content.scene().creatures}
-        return cls(folder, content, summary, known)
+        record = cls(folder, content, summary, {})
+        record.series.update((key, each) for key, each in series.items() if key[0] in record.scene(key[1]).creatures)
+        return record
 
     def scene(self, phase: str) -> Scene:
         return self.content.scene("realtime") if phase == "realtime" else self.content.scene()
