@@ -67,6 +67,7 @@ class Component(Settings):
     named: ClassVar[bool] = False  # A kind has any number, each in a named table: `eyes.left`.
     internal: ClassVar[bool] = False  # The engine adds it; content cannot.
     control: ClassVar[str | None] = None  # What `evaluate` calls a creature without its channels; default `no-<key>`.
+    apart: ClassVar[bool] = False  # Each of its named tables has a control of its own, `no-<name>`.
     requires: ClassVar[tuple[str, ...]] = ()  # Keys of components that the same kind must have.
 
     if TYPE_CHECKING:  # What `table[Component]` adds.

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from components.component import Array, Settings, setting
+from components.component import Array, Name, Settings, setting
 from components.selection import Select
 from components.values import MeasureName, ScoreName
 
@@ -48,6 +48,8 @@ class Generational(Settings):
     population: int = setting(150, "Genomes in a generation.", ge=2)
     seconds: Seconds = setting(60.0, "The length of an episode.")
     trials: int = setting(1, "Episodes that each genome plays; its scores are averaged.", ge=1, le=1000)
+    cases: list[Name] = setting([], "Play each episode once in each of these cases. They apply in `evaluate` too.")
+    take: Literal["mean", "worst"] = setting("mean", "Average a player's `cases`, or count only its least fit.")
     group: Group = setting(Group(), "Who shares an arena.")
     fitness: dict[MeasureName, float] = setting(..., "A weight for each measure that counts.", min_length=1)
     floor: float | None = setting(None, "The lowest fitness that an episode can give.")

@@ -1,9 +1,9 @@
 """A scene: all that a content file says, checked."""
 
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, PrivateAttr, model_validator
 
 from components.component import KindName, Name, Settings, setting
 from components.evolution import Evolution
@@ -39,6 +39,19 @@ class Evaluation(Settings):
     cases: list[Name] = setting([], "Cases to play as further conditions, beside `scripted`.")
 
 
+class Change(Settings):
+    """When the case of the same name is laid over the scene, for good. Give `seconds` or `generation`."""
+
+    seconds: float | None = setting(None, "This far into each episode, and into real time.", gt=0, le=1e9)
+    generation: int | None = setting(None, "From this generation on, and in real time and evaluations.", ge=1)
+
+    @model_validator(mode="after")
+    def _one_time(self) -> Self:
+        if (self.seconds is None) == (self.generation is None):
+            raise ValueError("give either `seconds` or `generation`")
+        return self
+
+
 class Scene(Settings):
     """An experiment."""
 
@@ -50,6 +63,35 @@ class Scene(Settings):
     measures: dict[Name, Measure] = setting({}, "What is recorded for each creature.")
     evolution: dict[KindName, Evolution] = setting({}, "How each evolving kind evolves.")
     evaluate: Evaluation = setting(Evaluation(), "How brains are judged.")
+    changes: dict[Name, Change] = setting({}, "Cases that come into force at stated times, each under its name.")
+
+    _links: dict[str, Any] = PrivateAttr({})  # The variants that loading has made for its trials and changes.
+
+    def linked(self, **links: Any) -> Self:
+        """A copy that knows its `trials`, or its next change and scene: `era` by generation, `sequel` in seconds."""
+        scene = self.model_copy()
+        scene._links = self._links | links
+        return scene
+
+    def trials(self, generation: int) -> list["Scene"]:
+        """What the episodes of a generation start as: one scene for each of its trials' cases."""
+        era = self._links.get("era")
+        return (
+            era[1].trials(generation)
+            if era and era[0].generation <= generation
+            else self._links.get("trials") or [self]
+        )
+
+    def at(self, frame: int) -> "Scene":
+        """What a world that started as this scene is after so many frames."""
+        sequel = self._links.get("sequel")
+        return sequel[1].at(frame) if sequel and max(round(sequel[0].seconds / self.world.step), 1) <= frame else self
+
+    @property
+    def trial_cases(self) -> list[str]:
+        """Kinds share their episodes, so all play the cases that any of them lists."""
+        phases = [each.generational for each in self.evolution.values() if each.generational]
+        return list(dict.fromkeys(name for phase in phases for name in phase.cases))
 
     @cached_property
     def creatures(self) -> list[str]:

@@ -30,24 +30,17 @@ class Table:
     """All entities of a kind. `table[Metabolism].energy` is an array with a value for each."""
 
     def __init__(self, name: str, kind: Kind, *, creature: bool, measures: int) -> None:
-        self.name, self.kind, self.creature = name, kind, creature
-        self.components: dict[str, Component] = {"pose": Pose(), **kind}
-        if creature:
-            self.components["heritage"] = Heritage()
+        self.name, self.creature, self._measures = name, creature, measures if creature else 0
         self.senses, self.actions = kind.senses(), kind.actions()
         self.genomes = GenomePool()
         self.progress: dict[str, float] = {}  # How far each ramped column has come, 0 to 1.
         self.sensed = np.zeros(0, np.int64)  # The ids whose senses are in `inputs`, once rows have moved on.
         self.external = False  # A program outside writes `outputs`, in place of a brain.
-        self._values = kind.columns()
-        self._blank = self._first_row(measures if creature else 0)
-        self._drawn = {name: value for name, value in self._values.items() if not isinstance(value, float | int)}
-        self._beginners = [path for path, found in kind.items() if type(found).begin is not Component.begin]
+        self._describe(kind)
         empty = {name: row[:0] for name, row in self._blank.items()}
         self.columns = Columns(empty)
         self.waiting = Columns(empty)  # Entities that will appear at the frame in `born`.
         self._inputs = np.zeros((0, len(self.senses)), np.float32)
-        self._layout = dict(self._lay_out())
         self._paths: dict[type, list[str]] = {}
         for path, component in self.components.items():
             for cls in type(component).__mro__:
@@ -125,6 +118,12 @@ class Table:
         rows = np.flatnonzero(self.sensed == permanent_id)
         return self._inputs[rows[0]] if len(rows) else None
 
+    def last_inputs(self) -> Array:
+        """(entities, senses): a copy of what each sensed in the last frame, and zeros for those that came later."""
+        found, stayed = np.zeros((len(self), len(self.senses)), np.float32), np.isin(self.sensed, self.id)
+        found[: stayed.sum()] = self._inputs[: len(stayed)][stayed]
+        return found
+
     def draft(self, count: int, rng: np.random.Generator, changes: dict[str, Any] | None = None) -> Rows:
         """Rows for new entities, as content describes them. `changes` replaces what it says of some columns."""
         new = {name: row.repeat(count, 0) for name, row in self._blank.items()}
@@ -144,6 +143,18 @@ class Table:
             ramp: Ramp = self._values[name]
             self.columns[name][:] = self.waiting[name][:] = ramp.start + (ramp.to - ramp.start) * share
 
+    def become(self, kind: Kind, rng: np.random.Generator) -> None:
+        """Takes other settings for the same components. What content now says otherwise is drawn afresh for all."""
+        values, blank = self._values, self._blank
+        self._describe(kind)
+        self.progress = {name: share for name, share in self.progress.items() if isinstance(self._values[name], Ramp)}
+        changed = [n for n in blank if values.get(n) != self._values.get(n) or (blank[n] != self._blank[n]).any()]
+        for columns in (self.columns, self.waiting) if changed else ():
+            new = self.draft(columns.count, rng)
+            for name in changed:
+                columns[name][:] = new[name]
+        self._slices.clear()
+
     def append(self, new: Rows) -> None:
         self.columns.append(new)
         self._slices.clear()
@@ -155,6 +166,17 @@ class Table:
             self.genomes.release(np.setdiff1d(slots[~self.alive], slots[self.alive]))
         self.columns.keep(self.alive)
         self._slices.clear()
+
+    def _describe(self, kind: Kind) -> None:
+        self.kind = kind
+        self.components: dict[str, Component] = {"pose": Pose(), **kind}
+        if self.creature:
+            self.components["heritage"] = Heritage()
+        self._values = kind.columns()
+        self._blank = self._first_row(self._measures)
+        self._drawn = {name: value for name, value in self._values.items() if not isinstance(value, float | int)}
+        self._beginners = [path for path, found in kind.items() if type(found).begin is not Component.begin]
+        self._layout = dict(self._lay_out())
 
     def _first_row(self, measures: int) -> Rows:
         """One row of every column, with all that is not drawn already in place."""

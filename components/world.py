@@ -93,14 +93,24 @@ class World:
 
     def close(self) -> None:
         """Gives back what esper and the resources hold."""
-        for resource in self._resources.values():
-            if hasattr(resource, "close"):
-                resource.close()
-        self._resources.clear()
+        self._drop_resources()
         if esper.current_world == self._name:
             esper.switch_world("default")
         if self._name in esper.list_worlds():
             esper.delete_world(self._name)
+
+    def become(self, scene: Scene) -> None:
+        """Goes on as another scene, whose kinds have the same components."""
+        self.scene = scene
+        self._drop_resources()
+        for name, table in self.tables.items():
+            table.become(scene.kinds[name], stream(self.seed, "changes", name, self.frame))
+
+    def _drop_resources(self) -> None:
+        for resource in self._resources.values():
+            if hasattr(resource, "close"):
+                resource.close()
+        self._resources.clear()
 
     def advance(self, frames: int = 1) -> None:
         """Plays frames through the systems that are installed."""

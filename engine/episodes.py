@@ -53,6 +53,7 @@ class Episode:
     progress: Progress = field(default_factory=dict)  # A ramp that is not named stands at its end.
     device: str = "cpu"
     crowd: int | None = None  # Batch as if an arena had this many players, so that other lineups get the same worlds.
+    trial: int = 0  # Which of the scene's cases for trials it is played in.
 
     @property
     def arenas(self) -> int:
@@ -74,7 +75,8 @@ class Episode:
 
     def open(self) -> World:
         """A stocked world at its first frame. The caller closes it."""
-        world = World(self.scene, self.seed, arenas=self.arenas, realtime=False, device=self.device)
+        scene = self.scene.trials(self.epoch)[self.trial]
+        world = World(scene, self.seed, arenas=self.arenas, realtime=False, device=self.device)
         world.landscape, world.epoch = self.landscape or self.seed, self.epoch
         ease(world, self.progress)
         founders = {}
@@ -112,6 +114,24 @@ Mapper = Callable[[Callable[[Episode], Outcome], list[Episode]], Iterable[Outcom
 
 
 def play(episode: Episode, mapper: Mapper = map) -> Outcome:
+    """Plays an episode in each case of its trials. A seat gets its mean over them, or its least fit one."""
+    trials = range(len(episode.scene.trials(episode.epoch)))
+    parts = [play_trial(replace(episode, trial=trial), mapper) for trial in trials]
+    if len(parts) == 1:
+        return parts[0]
+    measures = {}
+    for kind in episode.lineups:
+        played = {name: np.array([part.measures[kind][name] for part in parts]) for name in episode.scene.measures}
+        rules = episode.scene.evolution[kind].generational if kind in episode.scene.evolution else None
+        if rules and rules.take == "worst":
+            worst = np.argmin([rules.fitness_of(part.measures[kind]) for part in parts], 0)
+            played = {name: np.take_along_axis(values, worst[None], 0) for name, values in played.items()}
+        measures[kind] = {name: values.mean(0) for name, values in played.items()}
+    digest = hashlib.sha256("".join(part.digest for part in parts).encode()).hexdigest()
+    return Outcome(measures, sum(part.agent_steps for part in parts), digest)
+
+
+def play_trial(episode: Episode, mapper: Mapper) -> Outcome:
     """Plays an episode batch by batch. An executor's `map` spreads the batches, and changes no result."""
     parts = list(mapper(play_batch, episode.batches()))
     return Outcome(

@@ -1,6 +1,7 @@
 """A scene's files with the user's changes: the source of every variant of it that a run plays."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from pathlib import Path
 
 from components.errors import BadInput
@@ -13,6 +14,7 @@ from engine.content.scaling import dump, headcount, scaled
 from engine.content.shapes import scene_shape
 from engine.content.sources import read_scene, read_set
 from engine.content.validation import validate
+from engine.content.variants import misnamed, named, staged
 from engine.content.writing import document
 
 PHASES = ("realtime", "evaluation")  # Cases that the engine applies by itself. A scene need not define them.
@@ -37,15 +39,21 @@ class Content:
         self.cases: list[str] = []  # Those that can be played: the user's changes may rule some out.
         if complaints := list(oversized(self._written)) or list(self._check()):
             raise refusal(complaints)
+        for phase in [(), *((name,) for name in PHASES)] if any(named(self.scene())) else ():
+            self.scene(*phase)  # Refuses a trial or a change that alters too much.
 
     def scene(self, *cases: str, overlay: Tables | None = None) -> Scene:
         """The scene with some cases and a last overlay applied: checked, and scaled so that its scale is 1."""
         if overlay is None and cases in self._scenes:
             return self._scenes[cases]
-        unknown = list(self._unknown(cases))
-        scene, complaints = (None, unknown) if unknown else self._build(cases, overlay)
-        if scene is None:
-            raise refusal(complaints)
+        if unknown := list(self._unknown(cases)):
+            raise refusal(unknown)
+        build = cache(partial(self._variant, cases, overlay))
+        scene, problems = staged(build, cases, late=any(name in PHASES for name in cases))
+        if problems:
+            raise refusal(trace(problem, self._written) for problem in problems)
+        if overlay is None:
+            self._scenes[cases] = scene
         return scene
 
     def changed(self, *, sets: Sequence[str] = (), cases: Sequence[str] = (), agents: int | None = None) -> "Content":
@@ -101,14 +109,22 @@ class Content:
         for index, name in enumerate(scene.evaluate.cases if scene else ()):
             if name not in self._cases:
                 problems.append((("evaluate", "cases", index), f"no such case; {suggestion(name, self._cases)}"))
+        problems += misnamed(scene, [name for name in self._cases if name not in PHASES]) if scene else ()
         if scene and not problems and (scale := scene.world.scale) != 1:
             scene, faults = validate(scaled(scene, realtime="realtime" in cases))
             problems = [(("world", "scale"), f"scaled by {scale:g}, {dotted(key)}: {why}") for key, why in faults]
         if scene is None or problems:
             return None, [trace(problem, layers, ", ".join(cases)) for problem in problems]
-        if overlay is None and not as_written:
+        if overlay is None and not as_written and not any(named(scene)):  # With no variants, it is finished.
             self._scenes[cases] = scene
         return scene, []
+
+    def _variant(self, cases: tuple[str, ...], overlay: Tables | None, under: tuple[str, ...]) -> Scene:
+        """Trials and changes lie under the cases that are asked for, so a control holds in each of them."""
+        scene, complaints = self._build((*under, *cases), overlay)
+        if scene is None:
+            raise refusal(complaints)
+        return scene
 
     def _check(self) -> Iterator[Complaint]:
         yield from self._unknown([change for change in self._changes if isinstance(change, str)])

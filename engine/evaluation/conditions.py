@@ -49,11 +49,13 @@ def controls(content: Content) -> list[Condition]:
     scene = content.scene("evaluation")
     kind = subject(scene)[0]
     brain, found = scene.kinds[kind].find(Brain), {}
-    for component in scene.kinds[kind].values() if brain else ():
+    for path, component in scene.kinds[kind].items() if brain else ():
         if brain and (component.senses() or component.actions()) and not isinstance(component, Motor):
-            overlay = {"kinds": {kind: {"brain": {"silence": [*brain.silence, component.key]}}}}
-            name = component.control or f"no-{component.key}"
-            found[name] = Condition(name, content.scene("evaluation", overlay=overlay), silenced=component.key)
+            cut = path if component.apart else component.key
+            overlay = {"kinds": {kind: {"brain": {"silence": [*brain.silence, cut]}}}}
+            part = cut.rpartition(".")[2]
+            name = component.control or f"no-{part}"
+            found[name] = Condition(name, content.scene("evaluation", overlay=overlay), silenced=part)
     return list(found.values())
 
 
@@ -66,7 +68,7 @@ def walkers(content: Content) -> list[Condition]:
         return []
     senseless: dict[str, Any] = {part.key: False for part in body.values() if part.named and part.senses()}
     senseless |= {key: False for key in ("brain", "memory") if key in body}
-    rules = dict.fromkeys(("flee", "flock", "seek", "follow"), []) if "steer" in body else {}  # noqa: RUF024
+    rules: dict[str, Any] = {rule: [] for rule in ("flee", "flock", "seek", "follow") if "steer" in body}
     steers = [rules | {"circle": circle, "wander": wander} for circle, wander in WALKS]
     overlays = [{"kinds": {kind: senseless | {"steer": steer}}} for steer in steers]
     return [Condition("walker", content.scene("evaluation", overlay=overlay), "random") for overlay in overlays]

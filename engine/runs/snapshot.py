@@ -59,6 +59,8 @@ def restore_world(world: World, snapshot: Snapshot, played: Scene) -> None:
     """Fills an empty world. `played` is the scene that was saved, which in a fork differs from the world's."""
     facts = snapshot.facts["world"]
     world.frame, world.next_id = facts["frame"], facts["next_id"]
+    world.become(world.scene.at(world.frame))
+    played = played.at(world.frame)
     world.counts.update(facts["counts"])
     for name, state in facts["streams"].items():
         world.rng(name).bit_generator.state = state

@@ -1,0 +1,95 @@
+"""The variants of a scene that its trials and changes play, and what each may differ in."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from components.brain import Brain
+from components.scene import Scene
+from engine.content import limits
+from engine.content.problems import Problem, suggestion
+from engine.content.shapes import Key
+
+FREE = ("silence", "mutation", "kernel_mutation", "crossover")  # Settings of a brain that give a genome no meaning.
+
+
+def named(scene: Scene) -> Iterator[tuple[Key, str]]:
+    """Each place where the scene names a case as a trial or a change, and that case."""
+    yield from ((("changes", name), name) for name in scene.changes)
+    for kind, phases in scene.evolution.items():
+        for index, name in enumerate(phases.generational.cases if phases.generational else ()):
+            yield ("evolution", kind, "generational", "cases", index), name
+
+
+def misnamed(scene: Scene, cases: list[str]) -> Iterator[Problem]:
+    """What is wrong with those names. `cases` are the ones that they may have."""
+    generational = any(phases.generational for phases in scene.evolution.values())
+    for key, name in named(scene):
+        if name not in cases:
+            yield key, f"this must name one of your own cases; {suggestion(name, cases)}"
+        elif key[0] != "changes" and name in scene.changes:
+            yield key, "a case is a trial or a change, not both"
+        elif name in scene.changes and scene.changes[name].generation and not generational:
+            yield (*key, "generation"), "no kind has a `generational` phase; give `seconds`"
+    timed = sum(change.seconds is not None for change in scene.changes.values())
+    count = (1 + len(scene.changes) - timed) * (1 + (1 + timed) * max(len(scene.trial_cases), 1))
+    if count > limits.VARIANTS.most:
+        yield next(named(scene))[0][:1], f"trials and changes make {count:,}, and {limits.VARIANTS}"
+
+
+def staged(
+    build: Callable[[tuple[str, ...]], Scene], asked: tuple[str, ...], *, late: bool
+) -> tuple[Scene, list[Problem]]:
+    """The scene, linked to its variants. `build` lays some more cases over it.
+
+    A change that is `asked` for as a case has been made from the start, and such a trial is the only one. A `late`
+    scene, as of real time or an evaluation, has had all changes by generation.
+    """
+    base, problems = build(()), []
+    pending = {name: change for name, change in base.changes.items() if name not in asked}
+    eras = sorted((name for name in pending if pending[name].generation), key=lambda n: pending[n].generation or 0)
+    timed = sorted((name for name in pending if pending[name].seconds), key=lambda n: pending[n].seconds or 0)
+    trials = [] if set(base.trial_cases) & set(asked) else base.trial_cases
+
+    def variant(cases: tuple[str, ...]) -> Scene:
+        scene = build(cases) if cases else base
+        if cases:
+            midway = cases[-1] in timed
+            then, now = (_fixed(each, midway) for each in (build(cases[:-1]), scene))
+            if part := next((part for part in then | now if then.get(part) != now.get(part)), None):
+                role = "a change in `seconds`" if midway else "a trial or a change"
+                problems.append((("cases", cases[-1]), f"{role} cannot alter {part}"))
+        return scene
+
+    def timeline(cases: tuple[str, ...], coming: list[str]) -> Scene:
+        sequel = (pending[coming[0]], timeline((*cases, coming[0]), coming[1:])) if coming else None
+        return variant(cases).linked(sequel=sequel)
+
+    def era(cases: tuple[str, ...], coming: list[str]) -> Scene:
+        following = (pending[coming[0]], era((*cases, coming[0]), coming[1:])) if coming else None
+        played = [timeline((*cases, name), timed) for name in trials]
+        return timeline(cases, timed).linked(era=following, trials=played)
+
+    return (era(tuple(eras), []) if late else era((), eras)), problems
+
+
+def _fixed(scene: Scene, midway: bool) -> dict[str, Any]:
+    """What genomes, scores and logs depend on; `midway` through a world's life, what its tables do too."""
+    parts: dict[str, Any] = {
+        "world.step": scene.world.step,
+        "`evolution`; for that, fork the run with `resume --out DIR --set`": scene.evolution,
+        "`changes`": scene.changes,
+        "which measures there are": list(scene.measures),
+    }
+    for name in scene.creatures if midway else scene.evolution:
+        kind = scene.kinds[name]
+        brain = found.model_dump(exclude=set(FREE)) if (found := kind.find(Brain)) else None
+        parts[f"the senses, actions, genes or brain of {name}"] = kind.senses(), kind.actions(), kind.genes(), brain
+    if midway:
+        parts |= {"`world`": scene.world, "`measures`": scene.measures}
+        parts["which kinds there are; declare it in the scene, and let the case add a spawner"] = list(scene.kinds)
+        for name, kind in scene.kinds.items():
+            parts[f"which components {name} has, their types or their sizes"] = [
+                (path, type(part), [state.shape(part) for _, state in part.states() if callable(state.shape)])
+                for path, part in kind.items()
+            ]
+    return parts

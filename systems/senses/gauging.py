@@ -1,0 +1,29 @@
+"""Measures as senses."""
+
+from components.heritage import Heritage
+from components.measure import SAMPLES
+from components.space.sampling import sample
+from components.wiring import Gauge
+from components.world import World
+from systems.system import System
+
+
+class Gauging(System):
+    """Reads each gauge: a sample of this frame, the events since the last reading, or a measure's result so far."""
+
+    needs = (Gauge,)
+    writes = (Gauge,)
+
+    def process(self, world: World) -> None:
+        measures = world.scene.measures
+        for table in world.tables_with(Gauge, Heritage):
+            for gauge in table.each(Gauge):
+                measure = measures[gauge.measure]
+                kept = table.columns["measures"][:, list(measures).index(gauge.measure)]
+                if gauge.reads == "so_far":
+                    value = measure.result(kept, world.frame - table.born)
+                elif measure.source in SAMPLES:
+                    value = measure.scale * sample(world, table, measure)
+                else:
+                    value, gauge.counted = measure.scale * (kept - gauge.counted), kept
+                gauge.inputs[:, 0] = value / gauge.unit
