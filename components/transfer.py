@@ -1,11 +1,11 @@
 """Brains whose neurons evolve their transfer functions."""
 
-from typing import TYPE_CHECKING, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 import numpy as np
-from pydantic import PrivateAttr, model_validator
+from pydantic import Field, PrivateAttr, model_validator
 
-from components.brain import Amount, Brain, Chance, Mutation
+from components.brain import Amount, Brain, Chance, Mutation, matching
 from components.component import setting
 from components.propulsion import Throttle
 
@@ -23,7 +23,8 @@ class TransferMutation(Mutation):
     chance: Chance | tuple[Chance, Chance] = setting((0.0, 0.1), "The chance that each weight or parameter changes.")
     step: Amount | tuple[Amount, Amount] = setting(2.0, "The size of the largest changes.")
     finer: float = setting(100.0, "Each child's step is divided by up to this, all ratios as likely.", ge=1, le=1e9)
-    function: Chance = setting(0.005, "The chance that each neuron gets a new function and new parameters.")
+    jolt: Chance = setting(0.08, "The chance that each neuron has one of its parameters drawn anew.")
+    function: Chance = setting(0.005, "The chance that each neuron gets a new function, with plain parameters.")
 
 
 class Transfer(Brain):
@@ -38,9 +39,12 @@ class Transfer(Brain):
     most_hidden: int = setting(32, "The most hidden neurons in a brain that is read from a file.", ge=0, le=MOST_FIRING)
     initial_weights: Amount = setting(1.0, "Founders' weights span plus to minus this.")
     initial_parameters: Amount = setting(
-        1.0, "New parameters lie within this of a plain function's: x, x > 0, 1/(1+e^-x)."
+        4.0, "New parameters lie within this of a plain function's: x, x > 0, 1/(1+e^-x)."
     )
-    connected: Chance = setting(1.0, "The share of a founder's weights that are not zero.")
+    functions: dict[str, Annotated[list[Literal["linear", "sign", "sigma"]], Field(min_length=1)]] = setting(
+        {}, 'The functions that evolution may give some outputs, by name or pattern: `{ motor = ["sigma"] }`.'
+    )
+    connected: Chance = setting(0.4, "The share of a founder's weights that are not zero.")
     crossover: Literal["uniform", "blend"] = setting("uniform", "Take each neuron from one parent, or mix like ones.")
     mutation: TransferMutation = setting(TransferMutation(), "How children differ.")
 
@@ -54,6 +58,8 @@ class Transfer(Brain):
 
     def fit(self, kind: "Kind") -> None:
         super().fit(kind)
+        for pattern in self.functions:
+            matching(pattern, kind.actions())
         if self.neurons() > MOST_FIRING:
             raise ValueError(f"with one for each input it has {self.neurons():,} neurons; the limit is {MOST_FIRING:,}")
         self._bounds = tuple(

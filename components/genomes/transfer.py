@@ -8,15 +8,18 @@ from functools import cache
 
 import numpy as np
 
+from components.brain import matching
 from components.component import Array
 from components.errors import BadInput
 from components.genomes.encoding import Circuit, Encoding, expect
 from components.genomes.weights import mutated
 from components.heritage import Genome
+from components.kind import Kind
 from components.transfer import FUNCTIONS, MOST_PASSES
 
 PLAIN = np.array([[1.0, 0.0, 0.0], [0.0, 0.0, 0.0], [1.0, 1.0, 1.0]])  # parameters, by function
-USED = np.arange(3) < np.array(list(FUNCTIONS.values()))[:, None]
+COUNTS = np.array(list(FUNCTIONS.values()))
+USED = np.arange(3) < COUNTS[:, None]
 
 
 @cache
@@ -26,12 +29,21 @@ def forward_links(neurons: int, inputs: int) -> Array:
 
 
 class TransferEncoding(Encoding):
+    def __init__(self, kind: Kind) -> None:
+        super().__init__(kind)
+        self._allowed = {
+            output: [list(FUNCTIONS).index(name) for name in names]
+            for pattern, names in self.brain.functions.items()
+            for output in matching(pattern, kind.actions())
+        }
+
     def random(self, rng: np.random.Generator) -> Genome:
         brain, size = self.brain, self.inputs + self.brain.hidden + self.outputs
-        functions = rng.integers(len(FUNCTIONS), size=size, dtype=np.int8)
+        functions = self._functions(size, rng)
         linked = forward_links(size, self.inputs) & (rng.random((size, size)) < brain.connected)
         weights = np.where(linked, rng.uniform(-brain.initial_weights, brain.initial_weights, (size, size)), 0.0)
-        parameters = self._parameters(functions, rng)
+        parameters = PLAIN[functions]
+        self._jolt(functions, parameters, np.arange(size), rng)
         return {"functions": functions, "parameters": parameters, "weights": weights, "passes": np.ones(1, np.int64)}
 
     def mutate(self, genome: Genome, rate: float, rng: np.random.Generator) -> Genome:
@@ -41,8 +53,9 @@ class TransferEncoding(Encoding):
         finer = mutation.model_copy(update={"step": tuple(step) if isinstance(step, list) else step})
         weights[linked], parameters[used] = mutated([weights[linked], parameters[used]], finer, rate, rng)
         if (hit := rng.random(len(functions)) < mutation.function * rate).any():
-            functions[hit] = rng.integers(len(FUNCTIONS), size=hit.sum())
-            parameters[hit] = self._parameters(functions[hit], rng)
+            functions[hit] = self._functions(len(functions), rng)[hit]
+            parameters[hit] = PLAIN[functions[hit]]
+        self._jolt(functions, parameters, np.flatnonzero(rng.random(len(functions)) < mutation.jolt * rate), rng)
         return {"functions": functions, "parameters": parameters, "weights": weights, "passes": genome["passes"]}
 
     def cross(self, fitter: Genome, other: Genome, rng: np.random.Generator) -> Genome:
@@ -95,6 +108,14 @@ class TransferEncoding(Encoding):
             names,
         )
 
-    def _parameters(self, functions: Array, rng: np.random.Generator) -> Array:
-        span = self.brain.initial_parameters
-        return PLAIN[functions] + USED[functions] * rng.uniform(-span, span, (len(functions), 3))
+    def _functions(self, size: int, rng: np.random.Generator) -> Array:
+        functions = rng.integers(len(FUNCTIONS), size=size, dtype=np.int8)
+        for output, allowed in self._allowed.items():
+            functions[output - self.outputs] = allowed[rng.integers(len(allowed))]
+        return functions
+
+    def _jolt(self, functions: Array, parameters: Array, neurons: Array, rng: np.random.Generator) -> None:
+        """Draws one parameter of each of some neurons anew."""
+        for neuron, function in zip(neurons.tolist(), functions[neurons].tolist(), strict=True):
+            which, span = int(rng.random() * COUNTS[function]), self.brain.initial_parameters
+            parameters[neuron, which] = PLAIN[function, which] + rng.uniform(-span, span)

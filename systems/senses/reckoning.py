@@ -3,24 +3,28 @@
 import math
 
 from components.bearings import Clock, Compass, Odometer, Taste
+from components.grazing import Grazer
 from components.pose import Pose, forward
 from components.world import World
 from systems.system import System
 
 
 class Reckoning(System):
-    """Reads each creature's taste, compass, odometer and clock."""
+    """Reads each creature's taste, grazing, compass, odometer and clock."""
 
-    reads = (Pose, Taste, Compass, Clock)
+    reads = (Pose, Taste, Grazer, Compass, Clock)
     writes = (Odometer,)
 
     @classmethod
     def applies(cls, world: World) -> bool:
-        return any(sense in table for sense in (Taste, Compass, Odometer, Clock) for table in world.tables.values())
+        senses = Taste, Grazer, Compass, Odometer, Clock
+        return any(sense in table for sense in senses for table in world.tables.values())
 
     def process(self, world: World) -> None:
         for table in world.tables_with(Taste):
             table[Taste].inputs[:, 0] = table[Taste].last
+        for table in world.tables_with(Grazer):
+            table[Grazer].inputs[:] = table[Grazer].meal
         for table in world.tables_with(Compass):
             table[Compass].inputs[:] = forward(table[Pose].heading)
         for table in world.tables_with(Odometer):

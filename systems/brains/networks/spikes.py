@@ -170,7 +170,8 @@ def _advance(
                 record[count, 0], record[count, 1], record[count, 2] = row, n, now
                 count += 1
                 for k in range(first_in[n], first_in[n + 1] if learns else 0):
-                    if plastic[s := inward[k]]:
+                    s = inward[k]
+                    if plastic[s]:
                         trace[row, s] += _faded(LN2 * (now - arrived[row, source[s]]) / potentiation[row] + fading)
         for n in range(size):
             relaxed = _relaxed(potential[row, n], current[n], rate, step - since[n], lowest)
@@ -178,12 +179,11 @@ def _advance(
             fired[row, n] -= step
             arrived[row, n] -= step
             activity[row, n] = 1.0 if fired[row, n] >= -hold else -1.0
-        if learns and (level := dopamine[row] + boost[row] * inputs[row, reward] * step):
-            dopamine[row] = level * _faded(step / clearance[row]) if abs(level) > TINY else 0.0
+        level = dopamine[row] + boost[row] * inputs[row, reward] * step if learns else 0.0
+        dopamine[row] = level * _faded(step / clearance[row]) if abs(level) > TINY else 0.0
+        if dopamine[row]:
             for s in range(len(source)):
                 born = weights[tract[s], row] * scale[s]
                 moved = learned[row, s] + mobility[row] * trace[row, s] * dopamine[row] * step
                 learned[row, s] = min(max(moved, min(-limit - born, 0.0)), max(limit - born, 0.0))
-        elif learns:
-            dopamine[row] = 0.0
     return count
