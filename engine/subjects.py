@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from components.errors import BadInput
@@ -35,7 +36,7 @@ def find(
     """A run stands for its scene and its latest brains. `brains` may be a file, or a run folder too."""
     is_run = Path(name).is_dir() and (RunFolder(Path(name)).scene.exists() or str(name) not in shipped())
     folder = RunFolder.existing(Path(name)) if is_run else None
-    content = load(folder.scene if folder else name, sets=sets or (), cases=cases or (), agents=agents)
+    content = (folder.content if folder else partial(load, name))(sets=sets or (), cases=cases or (), agents=agents)
     if champion and brains:
         raise BadInput("give --brains or --champion, not both")
     source = RunFolder.existing(brains) if brains and brains.is_dir() else None if brains or champion else folder

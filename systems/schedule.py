@@ -2,6 +2,7 @@
 
 import esper
 
+from components.errors import BadInput
 from components.world import World
 from systems.brains.effecting import Effecting
 from systems.brains.remembering import Remembering
@@ -29,7 +30,7 @@ from systems.senses.reckoning import Reckoning
 from systems.senses.scanning import Scanning
 from systems.senses.smelling import Smelling
 from systems.senses.vision import Vision
-from systems.system import System
+from systems.system import ADDED, Stage, System
 from systems.upkeep.ageing import Ageing, Regrowing
 from systems.upkeep.changing import Changing
 from systems.upkeep.fruiting import Fruiting
@@ -38,7 +39,7 @@ from systems.upkeep.settling import Settling
 from systems.upkeep.sounding import Sounding
 from systems.upkeep.spawning import Spawning
 
-STAGES: dict[str, list[type[System]]] = {
+STAGES: dict[Stage, list[type[System]]] = {
     "physics": [Driving, Propelling, Striding, Articulating, Colliding, Moving],
     "senses": [Vision, Hearing, Feeling, Smelling, Locating, Scanning, Reckoning, Gauging],
     "brains": [Remembering, Thinking, Steering, Effecting],
@@ -49,9 +50,24 @@ STAGES: dict[str, list[type[System]]] = {
 }
 
 
+def frame() -> dict[type[System], Stage]:
+    """Every system in order, with its stage. A plugin's ends its stage, but comes before the spawners and the queue."""
+    ours = {system.name() for each in STAGES.values() for system in each}
+    order: dict[type[System], Stage] = {}
+    for stage, each in STAGES.items():
+        added = [system for system in ADDED if system.stage == stage]
+        for system in added:
+            if system.name() in ours:
+                raise BadInput(f"there is a system {system.__name__} already; give the plugin's another name")
+            ours.add(system.name())
+        place = each.index(Spawning) if Spawning in each else len(each)
+        order |= dict.fromkeys([*each[:place], *added, *each[place:]], stage)
+    return order
+
+
 def install(world: World) -> None:
     """Gives esper the systems that the world's scene needs."""
     world.enter()
-    world.systems = {system(): stage for stage, each in STAGES.items() for system in each if system.applies(world)}
+    world.systems = {system(): stage for system, stage in frame().items() if system.applies(world)}
     for system in world.systems:
         esper.add_processor(system)

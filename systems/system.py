@@ -1,17 +1,21 @@
 """What every system is."""
 
 import re
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 import esper
 
 from components.component import Component
 from components.world import World
 
+Stage = Literal["physics", "senses", "brains", "metabolism", "reproduction", "evolution", "upkeep"]
+ADDED: list[type["System"]] = []  # Those of plugins.
+
 
 class System(esper.Processor):
     """One rule, applied to whole columns once a frame. A system keeps no state and never names another."""
 
+    stage: ClassVar[Stage]  # Where a plugin's system runs. The schedule places our own.
     needs: ClassVar[tuple[type[Component], ...]] = ()  # It is left out of a scene where no kind has all of these.
     reads: ClassVar[tuple[type[Component], ...]] = ()
     writes: ClassVar[tuple[type[Component], ...]] = ()

@@ -1,14 +1,18 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` and `check` answer at once."""
 
 import errno
+import functools
+import inspect
 import signal
 import sys
 from collections.abc import Callable
+from pathlib import Path
+from typing import Any
 
 import typer
 
-from components.errors import BadInput
-from engine.cli import authoring, judging, playing, refining, reporting, watching
+from components.errors import BadInput, Failure
+from engine.cli import authoring, judging, options, playing, refining, reporting, sweeping, watching
 
 app = typer.Typer(
     help="Formicary: creatures that see, hear and think evolve. `formicary SCENE` plays a scene; see `formicary list`.",
@@ -26,6 +30,8 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "record": watching.record,
     "evaluate": judging.evaluate,
     "report": reporting.report,
+    "sweep": sweeping.sweep,
+    "tracks": sweeping.tracks,
     "profile": judging.profile,
     "tune": refining.tune,
     "export": refining.export,
@@ -33,9 +39,30 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "list": authoring.list_scenes,
     "new": authoring.new,
     "schema": authoring.schema,
+    "reference": authoring.reference,
 }
+
+
+def _with_plugins(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command `--plugin`, and loads those files before it runs."""
+
+    @functools.wraps(command)
+    def plugged(plugin_files: list[Path] | None = None, **arguments: Any) -> None:
+        if not plugin_files:
+            return command(**arguments)
+        from engine import plugins
+
+        plugins.load(plugin_files)
+        with plugins.blaming():
+            command(**arguments)
+
+    flag = inspect.Parameter("plugin_files", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=options.Plugins)
+    vars(plugged)["__signature__"] = inspect.Signature([*inspect.signature(command).parameters.values(), flag])
+    return plugged
+
+
 for _name, _command in COMMANDS.items():
-    app.command(_name)(_command)
+    app.command(_name)(_with_plugins(_command))
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -48,6 +75,8 @@ def main(arguments: list[str] | None = None) -> None:
         app(arguments, prog_name="formicary")
     except BadInput as error:
         _leave(2, f"error: {error}")
+    except Failure as error:
+        _leave(1, f"failed: {error}")
     except MemoryError:
         _leave(1, "failed: out of memory. What was saved before is whole.")
     except OSError as error:

@@ -87,3 +87,16 @@ def schema(as_json: Annotated[bool, Option("--json", hidden=True)] = True) -> No
     from engine.content import json_schema
 
     print(json.dumps(json_schema(), indent=2))
+
+
+def reference(
+    component: Annotated[str | None, Argument(metavar="[COMPONENT]", help="Default: the whole reference.")] = None,
+) -> None:
+    """Print every setting with its default and meaning, as Markdown. With --plugin, its components too."""
+    from components.kind import declared
+    from engine.content import reference
+    from engine.content.problems import suggestion
+
+    if component is not None and component not in declared():
+        raise BadInput(f"there is no component `{component}`; {suggestion(component, declared())}")
+    print(reference.reference() if component is None else reference.entry(component), end="")

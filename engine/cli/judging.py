@@ -23,6 +23,8 @@ def evaluate(
     seed: Annotated[int, Option(min=0, max=2**62, metavar="N", help="Picks the worlds.")] = 0,
     sets: options.Sets = None,
     cases: options.Cases = None,
+    workers: options.Workers = 1,
+    scheduler: options.Scheduler = None,
     device: options.Device = Devices.cpu,
     as_json: options.Json = False,
 ) -> None:
@@ -36,16 +38,23 @@ def evaluate(
             f"{target}: name a run folder, or add --brains FILE or --champion; `check --play` needs no brains"
         )
     from engine.evaluation import trials
+    from engine.workers import Crew
 
-    evaluation = trials.evaluate(
-        found.content,
-        {kind: genomes[:best] for kind, genomes in found.brains().items()},
-        seed=seed,
-        arenas=arenas,
-        only=None if only is None else [name.strip() for name in only.split(",") if name.strip()],
-        device=device.value,
-        announce=lambda name: progress.print(f"playing {name}", style="dim"),
-    )
+    with Crew(workers, scheduler) as crew:
+        crew.check_memory(found.content)
+        for advice in crew.advice():
+            progress.print(f"note: {advice}")
+        evaluation = trials.evaluate(
+            found.content,
+            {kind: genomes[:best] for kind, genomes in found.brains().items()},
+            seed=seed,
+            arenas=arenas,
+            only=None if only is None else [name.strip() for name in only.split(",") if name.strip()],
+            mapper=crew.map,
+            overlap=crew.overlap,
+            device=device.value,
+            announce=lambda name: progress.print(f"playing {name}", style="dim"),
+        )
     if as_json:
         print_json(evaluation.json())
     else:

@@ -17,6 +17,7 @@ from engine.cli.watching import open_window
 if TYPE_CHECKING:
     from engine.runs.run import Limits, Run
     from engine.viewer.session import Session
+    from engine.workers import Crew
 
 ENDINGS = {
     "end": "reached the scene's end",
@@ -44,6 +45,8 @@ def play(
     champion: options.Champion = False,
     generation: options.Generation = None,
     checkpoint_seconds: options.CheckpointSeconds = 60.0,
+    workers: options.Workers = 1,
+    scheduler: options.Scheduler = None,
     speed: options.Speed = 1.0,
     device: options.Device = Devices.cpu,
     as_json: options.Json = False,
@@ -54,12 +57,14 @@ def play(
     found = find(scene, sets=sets, cases=cases, agents=agents, brains=brains, champion=champion, generation=generation)
     from engine.runs.opening import start
     from engine.runs.run import Limits
+    from engine.workers import Crew
 
     saved, seconds = found.brain_file, checkpoint_seconds
-    with interruption.deferred():
+    with interruption.deferred(), Crew(workers, scheduler) as crew:
         window = open_window(speed) if has_display() and not headless else None
+        crew.check_memory(found.content)
         run = start(found.content, seed=seed, out=out, brains=saved, checkpoint_seconds=seconds, device=device.value)
-        conduct(run, Limits(frames, generations, minutes), window=window, as_json=as_json, brains=saved)
+        conduct(run, Limits(frames, generations, minutes), crew, window=window, as_json=as_json, brains=saved)
 
 
 def resume(
@@ -72,6 +77,8 @@ def resume(
     sets: options.Sets = None,
     cases: options.Cases = None,
     checkpoint_seconds: options.CheckpointSeconds = 60.0,
+    workers: options.Workers = 1,
+    scheduler: options.Scheduler = None,
     speed: options.Speed = 1.0,
     device: options.Device = Devices.cpu,
     as_json: options.Json = False,
@@ -79,12 +86,13 @@ def resume(
     """Continue a run, to the bit. With --out it is a fork, which may --set other values."""
     from engine.runs import opening
     from engine.runs.run import Limits
+    from engine.workers import Crew
 
     changes: dict[str, Any] = dict(sets=sets or (), cases=cases or ())
-    with interruption.deferred():
+    with interruption.deferred(), Crew(workers, scheduler) as crew:
         window = open_window(speed) if has_display() and not headless else None
         run = opening.resume(folder, out=out, **changes, checkpoint_seconds=checkpoint_seconds, device=device.value)
-        conduct(run, Limits(frames, generations, minutes), window=window, as_json=as_json)
+        conduct(run, Limits(frames, generations, minutes), crew, window=window, as_json=as_json)
 
 
 def has_display() -> bool:
@@ -92,17 +100,18 @@ def has_display() -> bool:
 
 
 def conduct(
-    run: "Run", limits: "Limits", *, window: "Session | None", as_json: bool, brains: Path | None = None
+    run: "Run", limits: "Limits", crew: "Crew", *, window: "Session | None", as_json: bool, brains: Path | None = None
 ) -> None:
     """Plays a run to its stop, and says what came of it. A window that reloads the scene starts from `brains`."""
     from engine.cli.dashboard import Dashboard
     from engine.cli.terminal import plain, print_json, progress
 
     progress.print(f"{plain(run.phase.scene.title)}: seed {run.seed}, in {run.folder.path}")
+    crew.serve(run)
     if window:
         from engine.viewer.shows import Playing
 
-        last = window.play(Playing(run, limits, brains))
+        last = window.play(Playing(run, limits, brains, crew))
         run, summary = last.run, last.summary
     else:
         with run, Dashboard(limits) as dashboard:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import TypeAdapter
 
+from engine import plugins
 from engine.content import Content
 from engine.evaluation.trials import briefly, evaluate
 from engine.evaluation.verdicts import Evaluation
@@ -24,6 +25,7 @@ def verdicts_of(
 ) -> Evaluation:
     """The verdicts that close a run with this seed, or the `full` ones that `evaluate RUN` gives."""
     facts = dict(scene=folder.scene.read_bytes().hex(), seed=seed, depth=depth, device=device, versions=versions())
+    facts["plugins"] = plugins.used(content)
     key, path = Snapshot(facts, genomes=brains).digest(), folder.path / "verdicts.json"
     kept: dict[str, Evaluation] = {}
     with suppress(OSError, ValueError):  # What is missing or damaged is played again.

@@ -1,6 +1,6 @@
 """Playing the conditions of an evaluation."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -76,6 +76,7 @@ def evaluate(
     arenas: int | None = None,
     only: Sequence[str] | None = None,
     mapper: Mapper = map,
+    overlap: Callable[..., Iterable[tuple[str, dict[str, Array]]]] = map,  # Lets conditions wait for workers together.
     device: str = "cpu",
     announce: Callable[[str], None] = lambda name: None,
 ) -> Evaluation:
@@ -89,10 +90,12 @@ def evaluate(
         raise BadInput(f"there is no condition `{min(unknown)}`; there are {', '.join(each.name for each in chosen)}")
     chosen = [each for each in chosen if only is None or each.name in ("evolved", "founders", *only)]
     chosen = [each for each in chosen if brains.get(kind) or each.players == "random"]
-    results = {}
-    for condition in chosen:
+
+    def played(condition: Condition) -> tuple[str, dict[str, Array]]:
         announce(condition.name)
-        results[condition.name] = trials.play(trials.best_walker()[0] if condition.name == "walker" else condition)
+        return condition.name, trials.play(trials.best_walker()[0] if condition.name == "walker" else condition)
+
+    results = dict(overlap(played, chosen))
     group, tested = group_of(scene, kind), len(brains.get(kind, ()))
     in_arena = 1 if group.of == "clones" else min(group.size or 1, tested)
     # The share of the spread among arenas of founders that could be the luck of one draw of this many brains.

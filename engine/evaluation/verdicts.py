@@ -48,6 +48,10 @@ class Evaluation:
     measures: dict[str, dict[str, Estimate]]  # by condition, then by measure
     verdicts: list[Verdict]
 
+    def __repr__(self) -> str:
+        means = (f"{name} {found[self.measure].mean:.3g}" for name, found in self.measures.items())
+        return "\n  ".join([f"{self.metric}: {', '.join(means)}", *(verdict.text for verdict in self.verdicts)])
+
     def json(self) -> dict[str, Any]:
         conditions = {
             name: asdict(found[self.measure]) | {"measures": {key: asdict(each) for key, each in found.items()}}

@@ -3,12 +3,15 @@
 import itertools
 import json
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
 from components.errors import BadInput
+from engine import plugins
+from engine.content import Content, load
 
 
 class RunFolder:
@@ -74,6 +77,14 @@ class RunFolder:
             return dict(json.loads(self.summary.read_bytes()))
         except (OSError, ValueError, TypeError, RecursionError) as error:
             raise BadInput(f"{self.summary}: cannot be read ({error}); `resume` writes it anew") from None
+
+    def content(self, **changes: Any) -> Content:
+        """Its scene, with the user's changes. It needs the plugins that it was played with."""
+        recorded = None
+        with suppress(BadInput):
+            recorded = self.read_summary().get("plugins")
+        plugins.require(self.path, recorded)
+        return load(self.scene, **changes)
 
     def snapshot(self, generation: int) -> Path:
         return self.snapshots / f"generation-{generation:06}.safetensors"

@@ -11,7 +11,7 @@ from typing import Any
 from components.errors import BadInput
 from components.scene import Scene
 from components.world import SYNC_FRAMES
-from engine import ramps
+from engine import plugins, ramps
 from engine.brain_files import Body, load_brains
 from engine.content import Content, check_memory, load
 from engine.files import replacing, write_text
@@ -52,6 +52,7 @@ def start(
         folder = RunFolder.claim(out, content.name)
         undoing.callback(folder.unlock)
         context: dict[str, Any] = dict(name=content.name, scene=content.toml(), seconds=0.0, versions=versions())
+        context["plugins"] = plugins.used(content)
         write_text(folder.scene, context["scene"])
         keeper = Keeper(folder, Logs(folder.path, content, None, {}), context | {"device": device}, checkpoint_seconds)
         run = Run(content, seed, phase, keeper, device)
@@ -80,8 +81,12 @@ def resume(
         snapshot, context = checkpoint.snapshot, dict(checkpoint.context)
         if out is None and not source.scene.exists():
             write_text(source.scene, context["scene"])
+        plugins.require(path, context.get("plugins"))
         played = _unedited(source.scene, context["scene"])
         content, seed = played.changed(sets=sets, cases=cases), snapshot.facts["seed"]
+        if out is None and plugins.used(content) != context.get("plugins", {}):
+            raise BadInput(f"{path}: a run with other or edited plugins is a fork; add --out DIR, and this one stays")
+        context["plugins"] = plugins.used(content)
         realtime = snapshot.facts["phase"] == Realtime.name
         before, scene = (each.scene("realtime") if realtime else each.scene() for each in (played, content))
         _check_fork(before, scene)

@@ -11,13 +11,14 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
-from components.errors import BadInput
-from engine import interruption
+from components.errors import BadInput, Failure
+from engine import interruption, plugins
 from engine.runs.generations import Generations
 from engine.runs.logs import Row
 from engine.runs.opening import resume
 from engine.runs.run import Limits
 from engine.viewer.rehearsal import Cast
+from engine.workers import Crew
 
 NEWS_SECONDS = 1.0
 
@@ -32,10 +33,17 @@ class News:
 class Evolver:
     """Resumes a closed run up to its hand-over. If this process dies, the other saves and ends too."""
 
-    def __init__(self, folder: Path, limits: Limits, options: dict[str, Any]) -> None:
+    def __init__(self, folder: Path, limits: Limits, options: dict[str, Any], crew: Crew) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
-        arguments = theirs, folder, replace(limits, handover=True), options
+        arguments = (
+            theirs,
+            folder,
+            replace(limits, handover=True),
+            options,
+            plugins.loaded(),
+            (crew.workers, crew.scheduler),
+        )
         self._process = context.Process(target=_evolve, args=arguments, name="evolution")
         before = signal.signal(signal.SIGINT, signal.SIG_IGN)  # Inherited, so that Ctrl-C cannot break its imports.
         try:
@@ -72,7 +80,14 @@ class Evolver:
         return self.summary
 
 
-def _evolve(pipe: Connection, folder: Path, limits: Limits, options: dict[str, Any]) -> None:
+def _evolve(
+    pipe: Connection,
+    folder: Path,
+    limits: Limits,
+    options: dict[str, Any],
+    added: list[plugins.Plugin],
+    hands: tuple[int, str | None],
+) -> None:
     asked = ["interrupted"]
 
     def listen() -> None:
@@ -84,7 +99,9 @@ def _evolve(pipe: Connection, folder: Path, limits: Limits, options: dict[str, A
     with interruption.deferred(), ThreadPoolExecutor(1) as post:  # Sending waits for the window; evolving must not.
         threading.Thread(target=listen, daemon=True).start()
         try:
-            with resume(folder, **options) as run:
+            plugins.adopt(added)
+            with plugins.blaming(), Crew(*hands) as crew, resume(folder, **options) as run:
+                crew.serve(run)
                 sent, sending = 0.0, post.submit(lambda: None)
                 while not (reason := run.stop_reason(limits)):
                     with suppress(interruption.Interrupted):
@@ -94,6 +111,6 @@ def _evolve(pipe: Connection, folder: Path, limits: Limits, options: dict[str, A
                         news = News(Cast.of(run.phase), list(run.recent), list(run.notices))
                         sent, sending = time.monotonic(), post.submit(pipe.send, news)
                 outcome = run.finish(asked[-1] if reason == "interrupted" else reason)
-        except (BadInput, OSError, MemoryError) as error:
+        except (BadInput, Failure, OSError, MemoryError) as error:
             outcome = error
         post.submit(pipe.send, outcome)

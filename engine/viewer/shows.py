@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from components.errors import BadInput
+from components.errors import BadInput, Failure
 from components.world import World
 from engine.brain_files import load_brains
 from engine.content import Content
@@ -19,6 +19,7 @@ from engine.runs.run import Limits, Run
 from engine.subjects import Subject
 from engine.viewer.evolver import Evolver
 from engine.viewer.rehearsal import Cast, Rehearsal
+from engine.workers import Crew
 
 RECAST_SECONDS = 4.0  # Of the clock, at least, between two changes of brains.
 
@@ -40,6 +41,11 @@ class Show:
     def world(self) -> World:
         assert self.rehearsal
         return self.rehearsal.world
+
+    @property
+    def evolving(self) -> bool:
+        """Whether another process is evolving for it."""
+        return False
 
     def advance(self) -> bool:
         """Plays a frame, if there is one to play."""
@@ -78,8 +84,9 @@ class Show:
 class Playing(Show):
     """A run. Its generations evolve in another process; its real time plays here, frame by frame."""
 
-    def __init__(self, run: Run, limits: Limits, brains: Path | None = None) -> None:
+    def __init__(self, run: Run, limits: Limits, brains: Path | None = None, crew: Crew | None = None) -> None:
         super().__init__()
+        self._crew = crew or Crew()
         self.run, self.content, self.folder = run, run.content, run.folder.path
         self.limits = replace(limits, endless=limits.natural or limits.endless)
         self.summary: dict[str, Any] = {}
@@ -94,11 +101,15 @@ class Playing(Show):
             return
         with run:
             self.rehearsal = Rehearsal(run.content, Cast.of(run.phase), run.seed, device=run.device)
-        self._evolver = Evolver(self.folder, self._left(), self._options)
+        self._evolver = Evolver(self.folder, self._left(), self._options, self._crew)
 
     @property
     def world(self) -> World:
         return self.run.phase.world if isinstance(self.run.phase, realtime.Realtime) else super().world
+
+    @property
+    def evolving(self) -> bool:
+        return self._evolver is not None
 
     def advance(self) -> bool:
         if self.rehearsal:
@@ -142,7 +153,7 @@ class Playing(Show):
         content, first = self.content.reread(), self._first.resolve()
         out = next(path for n in count(2) if not (path := first.with_name(f"{first.name}-{n}")).exists())
         run = opening.start(content, seed=self.run.seed, out=out, brains=self._brains, **self._options)
-        show = Playing(run, self._left(), self._brains)
+        show = Playing(run, self._left(), self._brains, self._crew)
         show._first = first
         show.notices.append(f"the scene was saved, so this is a new run, in {out}")
         return show
@@ -160,7 +171,7 @@ class Playing(Show):
 
     def abandon(self) -> None:
         super().abandon()
-        with suppress(BadInput, OSError), self.run:
+        with suppress(BadInput, Failure, OSError), self.run:
             if self._evolver:
                 self._evolver.stop("interrupted")
 

@@ -1,0 +1,1 @@
+"""Replicates: several treatments of a scene, each played with the same seeds."""

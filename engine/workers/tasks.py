@@ -1,0 +1,24 @@
+"""A call, packed for another process."""
+
+import os
+import pickle
+from collections.abc import Callable
+from typing import Any
+
+from engine import plugins
+
+TRIES = 3  # A task that has outlived this many workers is taken to be what kills them.
+
+
+def pack(function: Callable[[Any], Any], argument: Any) -> bytes:
+    """The call is pickled apart, since it can be unpickled only once the plugins have declared their classes."""
+    return pickle.dumps((plugins.loaded(), pickle.dumps((function, argument))))
+
+
+def perform(task: bytes) -> Any:
+    os.environ.setdefault("LP_NUM_THREADS", "0")  # Software OpenGL then draws in this thread: a worker has one core.
+    needed, call = pickle.loads(task)
+    plugins.adopt(needed)
+    function, argument = pickle.loads(call)
+    with plugins.blaming():
+        return function(argument)
