@@ -12,24 +12,23 @@ from matplotlib.path import Path
 from components.component import Array
 from components.look import Look, to_rgb
 from components.scene import Scene
-from components.spiking import Spiking
 from engine.report.playback import Playback, Track
 from engine.report.plots import COLORS, GREY, INK, WIDE, Plot, legend, plot, spread
 
 MOMENTS, MOST_POINTS, MOST_SPIKES = 6, 600, 20_000
 
 
-def behaviour(playback: Playback, kind: str) -> Iterator[Plot]:
+def behaviour(playback: Playback, kind: str, neurons: list[str]) -> Iterator[Plot]:
+    """`neurons` names the champion's, in the order of its brain's activity."""
     scene, track = playback.scene, playback.tracks[kind]
     yield _paths(playback, track)
     if track.measures:
         yield _life(scene, track)
-    if track.activity:
-        body = scene.kinds[kind]
-        spiking, count = body.find(Spiking), len(track.activity[0])
-        names = spiking.wiring(body).names if spiking else [*body.actions(), *(f"hidden.{i}" for i in range(count))]
+    if track.activity and (names := neurons[: len(track.activity[0])]):
         yield (
-            _raster(scene, track, names[:count]) if spiking else _activity(scene, track, names[:count], body.actions())
+            _raster(scene, track, names)
+            if track.spikes
+            else _activity(scene, track, names, scene.kinds[kind].actions())
         )
     for path, sights in track.sights.items():
         yield _retina(path, sights)
@@ -103,7 +102,7 @@ def _neurons(scene: Scene, track: Track, names: list[str]) -> tuple[Figure, Any]
 
 def _activity(scene: Scene, track: Track, names: list[str], actions: list[str]) -> Plot:
     shown = spread(len(track.activity), MOST_POINTS)
-    activity = np.array(track.activity, float)[shown]
+    activity = np.array(track.activity, float)[shown, : len(names)]
     used = activity.any(0) | (np.arange(len(names)) < len(actions))  # An evolving topology has room to spare.
     names, activity = np.array(names)[used].tolist(), activity[:, used]
     figure, axes = _neurons(scene, track, names)
@@ -120,7 +119,7 @@ def _raster(scene: Scene, track: Track, names: list[str]) -> Plot:
     figure, axes = _neurons(scene, track, names)
     axes.vlines(seconds, neuron - 0.38, neuron + 0.38, color=INK, linewidth=0.4, rasterized=len(seconds) > 1000)
     figure.set_dpi(200)
-    caption = f"A tick for each of the first {len(seconds):,} of {len(spikes):,} spikes."
+    caption = f"A tick for each of {len(spikes):,} spikes." + " Only the first are drawn." * (len(spikes) > MOST_SPIKES)
     rows = [(when, names[int(which)]) for when, which in zip(seconds.round(6), neuron, strict=True)]
     return plot(figure, "Spike raster", caption, ["seconds", "neuron"], rows)
 

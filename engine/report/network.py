@@ -11,10 +11,9 @@ from matplotlib.path import Path
 
 from components.component import Array
 from components.eye import Eye
-from components.genomes.diagram import Diagram, describe
-from components.heritage import Genome
+from components.genomes.diagram import Diagram
 from components.kind import Kind
-from engine.report.plots import COLORS, GREY, INK, WIDE, Plot, legend, plot
+from engine.report.plots import COLORS, GREY, INK, WIDE, Plot, legend, plot, wrapped
 
 MOST_INPUTS, MOST_HIDDEN, MOST_LINKS, FIELDS = 64, 40, 200, 8
 SIGNS: dict[str, Any] = {
@@ -25,8 +24,7 @@ SIGNS: dict[str, Any] = {
 BESIDE = {"output": ((8, 0), "left"), "hidden": ((0, 10), "center")}  # Where labels go, in points.
 
 
-def network(kind: Kind, genome: Genome) -> Iterator[Plot]:
-    whole = describe(kind, genome)
+def network(kind: Kind, whole: Diagram) -> Iterator[Plot]:
     yield _wiring(whole, *summarised(kind, whole))
     senses = kind.senses()
     for path, eye in kind.each(Eye).items():
@@ -50,6 +48,7 @@ def summarised(kind: Kind, whole: Diagram) -> tuple[dict[int, str], list[tuple[i
             node[first : first + sizes[path]], labels[first] = first, f"{path} ({sizes[path]:,} inputs)"
             pools.append(first)
     hidden = np.flatnonzero(np.array(whole.roles) == "hidden")
+    node[np.setdiff1d(hidden, np.r_[whole.source, whole.target])] = -1
     strength = np.bincount(whole.source, np.abs(whole.weight), len(node))[hidden]
     ranked = np.lexsort((-strength, whole.level[hidden]))
     levels = whole.level[hidden][ranked]
@@ -89,7 +88,7 @@ def _wiring(whole: Diagram, labels: dict[int, str], links: list[tuple[int, int, 
     across, down = np.transpose(list(places.values()))
     axes.scatter(across, down, 26, fills, edgecolors=INK, zorder=3)
     for node, place in places.items():
-        if not labels[node].startswith("hidden."):
+        if whole.roles[node] != "hidden" or (len(columns[whole.level[node]]) <= 8 and "hidden." not in labels[node]):
             offset, side = BESIDE.get(whole.roles[node], ((-8, 0), "right"))
             style: dict[str, Any] = dict(ha=side, va="center", size=7.5, bbox=dict(color="white", pad=0.5, alpha=0.8))
             axes.annotate(labels[node], tuple(place), offset, textcoords="offset points", **style)
@@ -125,9 +124,9 @@ def _fields(whole: Diagram, path: str, eye: Eye, first: int) -> Plot:
         images = fields.reshape(len(neurons), eye.rows, eye.width, 3)
     else:
         images = fields.reshape(len(neurons), -1, eye.rows, eye.width).sum(1)[..., None].repeat(3, -1)
-    figure = Figure((WIDE, 1.7))
+    figure = Figure((WIDE, 1.8))
     for place, (neuron, image) in enumerate(zip(neurons, images, strict=True), 1):
-        axes = figure.add_subplot(1, FIELDS, place, title=whole.names[neuron])
+        axes = figure.add_subplot(1, FIELDS, place, title=wrapped(whole.names[neuron], 18))
         axes.imshow(0.5 + 0.5 * image / (np.abs(image).max() or 1), interpolation="none")
         axes.set_axis_off()
     caption = "The weights into the neurons that take most from this eye. Mid-grey is zero, and brighter is positive."

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from components.errors import BadInput
+from components.genomes.diagram import describe
 from engine.brain_files import load_brains
 from engine.evaluation.conditions import subject
 from engine.evaluation.keeping import Depth, verdicts_of
@@ -61,10 +62,13 @@ class Page:
                 self.sections.append(Section(PHASES[phase] + of, list(curves(record, kind, phase))))
             self.sections.append(Section(f"Descent{of}", list(descent(record, kind))))
             champion = Section(f"Champion{of}", note=self._champion(record))
+            neurons: list[str] = []
             if kind in brains and "brain" in scene.kinds[kind]:
-                champion.plots += network(scene.kinds[kind], brains[kind][0])
+                diagram = describe(scene.kinds[kind], brains[kind][0])
+                champion.plots += network(scene.kinds[kind], diagram)
+                neurons = diagram.names[diagram.roles.index("output") :]
             if playback and kind in playback.tracks:
-                champion.plots += behaviour(playback, kind)
+                champion.plots += behaviour(playback, kind, neurons)
             self.sections.append(champion)
 
     def compare(self, groups: Mapping[str, Sequence[Record]]) -> None:

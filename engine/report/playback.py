@@ -23,6 +23,7 @@ from systems.brains.thinking import Minds
 from systems.senses.sight.retina import picture
 
 MOST_FRAMES, MOST_PATHS, MOST_NEURONS, MOST_THINGS = 3000, 10, 64, 500
+NOTED = 4096  # Neurons whose activity is kept. The first that are ever active get drawn.
 
 
 @dataclass
@@ -52,7 +53,7 @@ class Track:
         self.measures.append(measured(world.scene, rows, world.frame)[0])
         self.speeds.append(float(np.hypot(*table[Pose].moved[0])) / world.step)
         if Brain in table:
-            self.activity.append(table[Brain].activity[0, :MOST_NEURONS].copy())
+            self.activity.append(table[Brain].activity[0, :NOTED].copy())
         if Spiking in table and isinstance(network := world.resource(Minds, table.name).network, Spikes):
             own = network.spikes[(network.spikes[:, 0] == 0) & (network.spikes[:, 1] < MOST_NEURONS), 1:]
             self.spikes.append(own + np.array([0, world.time - world.step]))

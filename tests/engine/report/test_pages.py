@@ -165,3 +165,7 @@ def test_bad_input_is_refused(run, capsys, monkeypatch, arguments, words):
     monkeypatch.chdir(run.parent)
     status, _, error = command(capsys, "report", *arguments)
     assert status == 2 and words in error
+
+
+def test_the_same_run_gives_the_same_page(desk, run):
+    assert desk.report(run).path.read_bytes() == desk.report(run).path.read_bytes()
