@@ -20,7 +20,7 @@ def _distinct(names: list[T]) -> list[T]:
 class Nearest(Component):
     """Where the nearest entity of a kind is, other than itself. With none in range and in view, all channels read 0.
 
-    Food that is being eaten in this frame counts as gone.
+    Food that a mouth has reached in this frame counts as gone.
     """
 
     named = True

@@ -8,18 +8,15 @@ from numba import njit
 from components.component import Array
 from components.food import Mouth
 from components.pose import Pose, Size
-from components.space.grid import Grid
+from components.space.grid import Grid, Pairs
 from components.table import Table
 from components.world import World
 
 
-def claims(
+def touches(
     world: World, prizes: Table, kinds: list[str], within: float | None, *, swept: bool = True, mouths: bool = False
-) -> Iterator[tuple[Table, Array, Array]]:
-    """Yields each claiming table with its rows and the rows of the prizes they get: the nearest first, then by id.
-
-    With `mouths`, a creature that has a `mouth` must be ready, and gets one prize at most.
-    """
+) -> list[tuple[Table, Pairs]]:
+    """Each table that has reached some prizes, with the pairs from prize to claimant."""
     found = []
     for table in (world.tables[kind] for kind in dict.fromkeys(kinds)):
         if not len(table):
@@ -34,6 +31,17 @@ def claims(
             touching = _touching(*pairs[:3], *theirs, prizes.alive, *ours, able, within or 0.0, swept)
             if len(touching):
                 found.append((table, pairs.where(touching)))
+    return found
+
+
+def claims(
+    world: World, prizes: Table, kinds: list[str], within: float | None, *, swept: bool = True, mouths: bool = False
+) -> Iterator[tuple[Table, Array, Array]]:
+    """Yields each claiming table with its rows and the rows of the prizes they get: the nearest first, then by id.
+
+    With `mouths`, a creature that has a `mouth` must be ready, and gets one prize at most.
+    """
+    found = touches(world, prizes, kinds, within, swept=swept, mouths=mouths)
     if not found:
         return
     sizes = [len(pairs.here) for _, pairs in found]

@@ -10,7 +10,7 @@ from components.component import Array
 from components.food import Edible
 from components.nearest import Motion, Nearest, Reading, Speedometer
 from components.pose import Pose
-from components.space.contacts import claims
+from components.space.contacts import touches
 from components.space.grid import Grid
 from components.table import Table
 from components.world import World
@@ -45,8 +45,8 @@ def _staying(world: World, table: Table) -> Array:
     staying = table.alive.copy()
     if Edible in table and len(table):
         edible = table[Edible]
-        for _, _, eaten in claims(world, table, edible.by, edible.within, swept=edible.swept, mouths=True):
-            staying[eaten] = False
+        for _, pairs in touches(world, table, edible.by, edible.within, swept=edible.swept, mouths=True):
+            staying[pairs.here] = False
     return staying
 
 
