@@ -38,7 +38,7 @@ class Part(Settings):
     pivot: Point | None = setting(None, "Where the joint is. Default: `at`.")
     swing: Range | None = setting(None, "Degrees from and to which it turns, anticlockwise from above.")
     lift: Range | None = setting(None, "Degrees from and to which its far end rises; one that hangs goes forward.")
-    torque: float = setting(10.0, "The most that each of its motors gives, in newton metres.", ge=0, le=1e5)
+    torque: float = setting(6.0, "The most that each of its motors gives, in newton metres.", ge=0, le=1e5)
     color: FixedColor | None = setting(None, "Its own colour. Default: the look's.")
     within: float | None = setting(None, "Metres beyond which eyes do not draw it, to save time.", gt=0)
     shadow: bool = setting(True, "Whether it is part of the look's shadow.")
@@ -144,7 +144,7 @@ class Gait(Motor):
 
     type: Literal["gait"] = setting("gait", "Legs that push the ground.")
     legs: dict[Name, Annotated[float, Field(ge=0, le=1)]] = setting(
-        {}, "The parts that walk, each with its place in the cycle, from 0 to 1. They need `swing` and `lift`."
+        {}, "The parts that walk, each with its place in the cycle, from 0 to 1. Without any, it cannot be steered."
     )
     direct: bool = setting(False, "Make every joint an output, with no gait. Steering rules still use the gait.")
     turn: Column = column(120.0, "The fastest turn, in degrees a second.", low=0, high=1e5)
@@ -167,8 +167,6 @@ class Gait(Motor):
                 f"`legs` names {unfit[0]}, which is no part that sticks out from its joint with `swing` and `lift`; "
                 f"there is {', '.join(able) or 'none'}"
             )
-        if "steer" in kind and not self.legs and not self.direct:
-            raise ValueError("steering rules need `legs` to walk with")
         self._walks = "steer" in kind or (bool(self.legs) and not self.direct)
         self._free = [axis.name for axis in skeleton.axes() if not (self._walks and axis.part in self.legs)]
 

@@ -24,6 +24,7 @@ from components.space.anatomy import Anatomy
 
 Ground = Callable[[int], tuple[BulletWorld, BitMask32]]  # An arena's physics, and the mask of what is in it.
 UP = np.array([0.0, 0.0, 1.0])
+MENDING = 0.6  # The share of a joint's gap that a step closes. Bullet's own 0.2 lets a crowd stretch legs.
 ASTRAY = 1e-3  # Metres or radians between a pose and Bullet's, from which something else must have moved it.
 
 
@@ -103,7 +104,7 @@ class Rigs:
         known = np.isin(self.table.id, self._ids)
         held[known], held[~known, 3] = self._held[np.isin(self._ids, self.table.id)], np.nan
         for row, (creature, arena) in enumerate(zip(self.table.id.tolist(), self.table.arena.tolist(), strict=True)):
-            self._rigs[creature] = before.pop(creature, None) or self._build(row, *ground(arena))
+            self._rigs[creature] = before.pop(creature) if known[row] else self._build(row, *ground(arena))
         for rig in before.values():
             rig.remove()
         self._nodes = [node for rig in self._rigs.values() for node in rig.nodes]
@@ -137,6 +138,7 @@ class Rigs:
             joint = rig.joints[index] = BulletGenericConstraint(*ends, *sockets, True)
             for axis, (low, high) in enumerate((part.lift or (0, 0), (0, 0), part.swing or (0, 0))):
                 joint.set_linear_limit(axis, 0, 0)
+                joint.set_param(BulletGenericConstraint.CP_stop_erp, MENDING, axis)
                 joint.set_angular_limit(axis, -high, -low)
             physics.attach_constraint(joint, True)
         for index, lifts in zip(anatomy.moved.tolist(), anatomy.lifts.tolist(), strict=True):

@@ -5,6 +5,7 @@ import math
 from components.brain import Brain
 from components.errors import BadInput
 from components.scene import Scene
+from components.skeleton import Skeleton
 from engine.content.census import arenas_at_once, most_in_arena
 
 ENGINE = 600 << 20  # Python, torch, numba and Panda3D, before the first entity.
@@ -26,7 +27,8 @@ def memory_needed(scene: Scene) -> dict[str, int]:
         for component in kind.values():
             for _, state in component.states():
                 row += 8 * math.prod(state.shape(component) if callable(state.shape) else state.shape)
-        needs[f"{what})"] = count * int(ENTITY + BODY * ("body" in kind) + GROWTH * row)
+        bodies = 3 * len(skeleton.parts) if (skeleton := kind.find(Skeleton)) else "body" in kind  # With their joints.
+        needs[f"{what})"] = count * int(ENTITY + BODY * bodies + GROWTH * row)
         needs[f"the senses of {what}, or the size of its eyes)"] = count * SENSE * len(kind.senses())
         if brain := kind.find(Brain):
             generational = scene.evolution[name].generational if name in scene.evolution else None

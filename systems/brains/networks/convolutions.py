@@ -113,7 +113,7 @@ def _patches(
             for k in range(runs[pixel], runs[pixel + one]):
                 ahead[patches[k]] += one
         for patch in range(len(ahead)):
-            length = np.int64(ahead[patch])
+            length = int(np.int64(ahead[patch]))
             if length > 0:
                 if count < room:
                     starts[bags], cells[bags] = count, creature * cells_each + regions[patch]
