@@ -95,4 +95,4 @@ class Measure(Settings):
     def result(self, kept: Array, frames: Array) -> Array:
         """The measure of creatures that have lived so many frames, from what their table kept."""
         value = self.scale * (kept / np.maximum(frames, 1) if self.take == "mean" else kept)
-        return value if self.at_least is None and self.at_most is None else value.clip(self.at_least, self.at_most)
+        return np.clip(value, self.at_least, self.at_most)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class Encircle(Settings):
-    """A team surrounds the quarry nearest its middle, each on a bearing of its own, and then closes in."""
+    """A team surrounds the quarry that is nearest to it as a whole, evenly spaced, and then closes in."""
 
     quarry: KindName = setting(..., "What to surround.")
     radius: float = setting(4.0, "Metres from the quarry while taking up places.", gt=0, le=1e6)

@@ -80,6 +80,17 @@ def cases(content: Content) -> list[Condition]:
     kind, found = subject(scene)[0], []
     for name in dict.fromkeys([*(["scripted"] if "scripted" in content.cases else []), *scene.evaluate.cases]):
         variant = content.scene("evaluation", name)
-        same = Body.of(variant.kinds[kind]).structure() == Body.of(scene.kinds[kind]).structure()
-        found.append(Condition(name, variant, "tested" if same and name != "scripted" else "random"))
+        script = name == "scripted" and variant.kinds[kind] != scene.kinds[kind]  # It may be that of an opponent.
+        found.append(Condition(name, variant, "tested" if suits(scene, variant, kind) and not script else "random"))
     return found
+
+
+def suits(scene: Scene, variant: Scene, kind: str) -> bool:
+    """Whether a kind's genomes from one scene work in another."""
+    return Body.of(variant.kinds[kind]).structure() == Body.of(scene.kinds[kind]).structure()
+
+
+def duration(scene: Scene) -> float:
+    """The seconds of an episode: as in evolution, where kinds share the longest, unless `evaluate` gives others."""
+    phases = [each.generational for each in scene.evolution.values() if each.generational]
+    return scene.evaluate.seconds or max((phase.seconds for phase in phases), default=60.0)

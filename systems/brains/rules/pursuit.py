@@ -41,15 +41,11 @@ def seek(world: World, table: Table, goal: Array) -> None:
 
 def encircle(world: World, table: Table, rule: Encircle, goal: Array) -> None:
     quarries, arena = world.tables[rule.quarry], table.arena
-    team, middle = np.bincount(arena, minlength=world.arenas), np.zeros((world.arenas, 3))
-    np.add.at(middle, arena, table[Pose].position / team[arena, None])
-    pairs = world.resource(Grid).between(
-        middle, np.arange(world.arenas), quarries[Pose].position, quarries.arena, np.inf
-    )
-    centre = np.full(world.arenas, np.nan, complex)
-    pairs = pairs.closest(world.arenas)
-    centre[pairs.here] = _complex(quarries[Pose].position[pairs.there])
-    out = _complex(table[Pose].position) - centre[arena]  # From the quarry to each member.
+    pairs, team = world.resource(Grid).pairs(table, quarries, np.inf), np.bincount(arena, minlength=world.arenas)
+    spread = np.bincount(pairs.there, pairs.distance**2, len(quarries))
+    pairs = pairs._replace(distance=spread[pairs.there]).closest(len(table))
+    out = np.full(len(table), np.nan, complex)  # From the quarry to each member.
+    out[pairs.here] = -pairs.offset[:, 0] - 1j * pairs.offset[:, 1]
     order, rank = np.lexsort((np.angle(out), arena)), np.empty(len(table))
     rank[order] = np.arange(len(table)) - (team.cumsum() - team)[arena[order]]
     # Places are evenly spaced in the members' present order, and turned to where they need the least running.
@@ -68,10 +64,6 @@ def revisit(world: World, table: Table, rule: Revisit, goal: Array) -> None:
     since = (world.time - crop.phase * crop.every) % crop.every
     walker = (steer.range, steer.informed, table[Motor].speed, forward(table[Pose].heading), steer.known)
     _revisit(*pairs, sites.id, since, crop.every, rule.season, *walker, goal)
-
-
-def _complex(position: Array) -> Array:
-    return position[:, 0] + 1j * position[:, 1]
 
 
 @njit(cache=True)
