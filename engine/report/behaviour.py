@@ -12,7 +12,7 @@ from matplotlib.path import Path
 from components.component import Array
 from components.look import Look, to_rgb
 from components.scene import Scene
-from engine.report.playback import Playback, Track
+from engine.report.playback import MOST_NEURONS, Playback, Track
 from engine.report.plots import COLORS, GREY, INK, WIDE, Plot, legend, plot, spread
 
 MOMENTS, MOST_POINTS, MOST_SPIKES = 6, 600, 20_000
@@ -26,7 +26,7 @@ def behaviour(playback: Playback, kind: str, neurons: list[str]) -> Iterator[Plo
         yield _life(scene, track)
     if track.activity and (names := neurons[: len(track.activity[0])]):
         yield (
-            _raster(scene, track, names)
+            _raster(scene, track, names[:MOST_NEURONS])
             if track.spikes
             else _activity(scene, track, names, scene.kinds[kind].actions())
         )
@@ -104,13 +104,16 @@ def _activity(scene: Scene, track: Track, names: list[str], actions: list[str]) 
     shown = spread(len(track.activity), MOST_POINTS)
     activity = np.array(track.activity, float)[shown, : len(names)]
     used = activity.any(0) | (np.arange(len(names)) < len(actions))  # An evolving topology has room to spare.
+    used &= used.cumsum() <= MOST_NEURONS
     names, activity = np.array(names)[used].tolist(), activity[:, used]
     figure, axes = _neurons(scene, track, names)
     most, extent = max(np.abs(activity).max(), 1), (*axes.get_xlim(), *axes.get_ylim())
     image = axes.imshow(activity.T, "RdBu", vmin=-most, vmax=most, aspect="auto", interpolation="none", extent=extent)
     figure.colorbar(image, pad=0.01, fraction=0.02, ticks=[-most, 0, most])
     rows = zip((shown + 1) * scene.world.step, *activity.T.round(3), strict=True)
-    return plot(figure, "Neuron activity", "Its outputs, then its first hidden neurons.", ["seconds", *names], rows)
+    return plot(
+        figure, "Neuron activity", "Its outputs, then its first active hidden neurons.", ["seconds", *names], rows
+    )
 
 
 def _raster(scene: Scene, track: Track, names: list[str]) -> Plot:
