@@ -12,7 +12,7 @@ from components.world import stream
 from engine.content import Content
 from engine.episodes import Episode, Lineup, Mapper, play, seating
 from engine.evaluation import conditions
-from engine.evaluation.conditions import Condition, group_of, subject
+from engine.evaluation.conditions import Condition, group_of, subject, suits
 from engine.evaluation.verdicts import Evaluation, judged
 from engine.runs.generations import Brains
 
@@ -34,10 +34,9 @@ class Trials:
         """Each measure's mean over the creatures of each arena; those that add up, per minute."""
         scene, base = condition.scene, self.content.scene("evaluation")
         kind = subject(base)[0]
-        rules = conditions.generational(scene, kind)
-        seconds = scene.evaluate.seconds or (rules.seconds if rules else 60.0)
-        others = [name for name in self.brains if name != kind and self.brains[name]]
-        lineups = {name: self._lineup(condition, name, random=False) for name in others}
+        seconds = conditions.duration(scene)
+        others = [name for name in self.brains if name != kind and self.brains[name] and name in scene.creatures]
+        lineups = {name: self._lineup(condition, name, random=not suits(base, scene, name)) for name in others}
         lineups[kind] = self._lineup(condition, kind, random=condition.players == "random")
         crowd = sum(group_of(base, name).size or 1 for name in lineups)
         frames, seed = max(round(seconds / scene.world.step), 1), (self.seed, FRESH)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from components.errors import BadInput
+from components.genomes.heredity import Heredity
 from components.world import World
 from engine.content import load
 from engine.episodes import Episode, Lineup, play
@@ -102,18 +103,19 @@ def test_real_time_resumes_to_the_bit_on_either_side_of_a_change(runs, frame):
         scene.creatures[0],
         next(name for name, each in scene.spawn.items() if "edible" in scene.kinds[each.kind]),
     )
-    plain = [f"evolution.{kind}.generational=false"]
     case = [
-        *plain,
+        f"evolution.{kind}.generational=false",
         f"cases.storm.kinds.{kind}.motor.speed={{ uniform = [1, 2] }}",
         f"cases.storm.spawn.{food}.keep=7",
         f"changes.storm.seconds={frame * scene.world.step}",
     ]
-    whole = runs.play("whole", sets=case, frames=300)
+    with runs.open("whole", sets=case) as run:
+        run.play(Limits(frames=240))
+        speeds = run.phase.world.tables[kind].columns["motor.speed"]
+        assert len(set(speeds)) > 1 and speeds.min() >= 1 and speeds.max() <= 2
     runs.play("broken", sets=case, frames=210)
-    runs.resume("broken", frames=300)
+    runs.resume("broken", frames=240)
     assert runs.record("broken") == runs.record("whole")
-    assert runs.play("calm", sets=plain, frames=300)["state_hash"] != whole["state_hash"]
 
 
 @pytest.mark.parametrize(
@@ -176,3 +178,14 @@ def test_two_kinds_evolve_each_by_its_own_scheme_and_both_go_on_in_real_time(run
     assert rows == [(phase, kind) for phase in "ggr" for kind in ("fox", "rabbit")]
     ids = [row["id"] for row in runs.rows(log="lineage")]
     assert len(set(ids)) == len(ids) == 3 * (6 + 16)
+
+
+def test_a_condition_may_replace_the_brain_of_an_opponent():
+    """The judged rabbits keep their genomes, and the foxes' evolved ones must not be put into the wired brain."""
+    still = 'cases.scripted.kinds.fox={ steer = false, brain = { type = "wired", weights."motor.speed".bias = -99 } }'
+    sets = [still, "evolution.fox.generational.seconds=0.5", "evolution.rabbit.generational.seconds=0.1"]
+    content, rng = load("predator-prey", cases=["rabbits"], sets=sets), np.random.default_rng(0)
+    brains = {kind: [Heredity(content.scene().kinds[kind]).random(rng)] for kind in ("fox", "rabbit")}
+    assert [(each.name, each.players) for each in conditions.cases(content)] == [("scripted", "tested")]
+    found = evaluate(content, brains, arenas=2, only=["scripted"]).measures
+    assert 0.4 < found["scripted"]["lived"].mean * 20 <= 0.5 + 1e-9  # The longer of the two episodes.
