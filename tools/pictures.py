@@ -49,7 +49,7 @@ def save(picture: Array, name: str) -> None:
 def still(found: Subject, name: str) -> None:
     rehearsal = rehearse(found, SEED)
     cameras = any(eye.rows > 1 for kind in rehearsal.scene.kinds.values() for eye in kind.each(Eye).values())
-    photographer = Photographer(rehearsal.world, STILL, retinas=cameras)
+    photographer = Photographer(rehearsal.world, STILL, zoom=1.7 if cameras else 1, retinas=cameras)
     seconds = min(LEAD_SECONDS, 0.8 * rehearsal.phase.length * rehearsal.world.step)
     for share in moments(rehearsal, photographer.view, seconds, 40):
         photographer.compose(share)
@@ -106,7 +106,7 @@ def main() -> None:
     given = dict(argument.split("=", 1) for argument in sys.argv[1:])
     FOLDER.mkdir(exist_ok=True)
     for name in shipped():
-        still(subject(name, given), name.replace("/", "-"))
+        still(subject(name, given), name)
     film(subject("wolf", given))
     window(subject("wolf", given, ("evolution.hunter.generational.until.generations=12",)))
     total = sum(path.stat().st_size for path in FOLDER.iterdir())

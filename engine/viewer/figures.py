@@ -52,18 +52,28 @@ def gather(world: World) -> Figures:
     for kind in np.unique(things["kind"]).tolist():
         table, own = tables[kind], np.flatnonzero(things["kind"] == kind)
         headings[own] = table[Pose].heading
-        if table.creature and table[Heritage].species.any():
+        if tinted(table):
             mine = np.flatnonzero(things["kind"][owners] == kind)
             rows = owners[mine] - own[0]
-            plain = abs(capsules[mine, RGB] - table[Look].rgb[rows]).sum(1) < 0.02  # Neither painted nor glowing.
-            capsules[mine[plain], RGB] = tint(table[Heritage].species[rows[plain]]) / 255
-        if Motor in table and not (table[Look].shapes or table[Look].flat or (table[Size].length > 0).any()):
+            plain = abs(capsules[mine, RGB] - table[Look].rgb[rows]).sum(1) < 0.02  # It has no colour of its own.
+            share = 1 if len(world.scene.creatures) == 1 else 0.4  # Kinds must stay apart too.
+            tints = tint(table[Heritage].species[rows[plain]]) / 255
+            capsules[mine[plain], RGB] += share * (tints - capsules[mine[plain], RGB])
+        whole = things["last"][own[0]] - things["first"][own[0]] == 1 and not table[Look].shapes
+        if Motor in table and whole and not (table[Look].flat or table[Size].length.any()):
             for number, (feature, style) in enumerate(_features(table, capsules[things["first"][own], RGB])):
                 parts.append((feature, own, np.full(len(own), 1000 + number), np.full(len(own), style)))
     capsules, owners, numbers, styles = (np.concatenate(column) for column in zip(*parts, strict=True))
     ids, shown = things["id"], scenery.arenas[owners] == 0
-    whole = capsules[shown], owners[shown], (ids[owners] * 1024 + numbers)[shown], styles[shown]
-    return Figures(ids, things["kind"], scenery.places, headings, things["extent"].astype(float), *whole)
+    kept = capsules[shown], owners[shown], (ids[owners] * 1024 + numbers)[shown], styles[shown]
+    return Figures(ids, things["kind"], scenery.places, headings, things["extent"].astype(float), *kept)
+
+
+def tinted(table: Table) -> bool:
+    """Whether a kind is shown by species. One that can glow is not, since its colour is a signal."""
+    if not (table.creature and Look in table):
+        return False
+    return bool(table[Heritage].species.any()) and table[Look].glow_color == Look.model_fields["glow_color"].default
 
 
 def tint(species: Array | int) -> Array:

@@ -17,7 +17,7 @@ from components.pose import Pose
 from components.sound import Ear
 from engine.episodes import measured
 from engine.viewer import palette
-from engine.viewer.figures import tint
+from engine.viewer.figures import tint, tinted
 from engine.viewer.network import Network
 from engine.viewer.palette import FAINT, INK, LINE, signed
 from engine.viewer.retinas import WIDTH
@@ -63,7 +63,7 @@ class Inspector:
         sheet.text(PAD, 7, f"{table.name} {self.id}", size=15, bold=True, room=190)
         if heritage:
             width = sheet.text(WIDTH - PAD, 10, f"species {heritage.species}", FAINT, align=1)
-            if table[Heritage].species.any():
+            if tinted(table):
                 sheet.box(WIDTH - PAD - width - 15, 12, 10, 10, tuple(tint(heritage.species).tolist()))
         for index, line in enumerate(lines):
             sheet.text(PAD, 30 + 16 * index, line.strip())

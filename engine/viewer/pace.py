@@ -7,12 +7,14 @@ from collections.abc import Iterator
 
 SPEEDS = (0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 32, 64, math.inf)  # Times real time; the last is flat out.
 DRAWING_SHARE = 0.1  # Of the clock, when flat out.
+YIELDING_SHARE = 0.2  # Of the clock, for drawing and playing both, when flat out beside evolution.
 FASTEST, SLOWEST = 1 / 60, 1 / 33  # Seconds from one picture to the next, where the machine keeps up.
 
 
 class Pace:
     def __init__(self, speed: float = 1.0) -> None:
         self.speed, self.paused = speed, False
+        self.yielding = False  # Evolution goes on elsewhere, so flat out leaves most of the time to that.
         self.steps = 0  # Frames asked for while paused.
         self.share = 1.0  # How far through the last frame the picture is.
         self.elapsed = 0.0  # Clock seconds since the picture before.
@@ -31,7 +33,8 @@ class Pace:
         now = time.monotonic()
         self.elapsed, self._begun = now - self._begun, now
         flat_out, played = self.speed == math.inf and not self.paused, 0
-        deadline = now + (min(self._drawing / DRAWING_SHARE, 0.5) if flat_out else 0.05)
+        ample = flat_out and not self.yielding
+        deadline = now + (min(max(self._drawing / DRAWING_SHARE, SLOWEST), 1.0) if ample else SLOWEST)
         owed = self.steps + 1 if self.paused else self.share + min(self.elapsed, 0.25) * min(self.speed, 1e9) / step
         while owed > 1 and (not played or self.paused or time.monotonic() < deadline):
             owed, played = owed - 1, played + 1
@@ -43,7 +46,10 @@ class Pace:
         """Waits for the next picture. A slow machine draws fewer, and leaves the time to evolution."""
         now = time.monotonic()
         self._drawing += 0.3 * (now - self._played - self._drawing)
-        time.sleep(max(self._begun + min(max(3 * self._drawing, FASTEST), SLOWEST) - now, 0))
+        period = min(max(3 * self._drawing, FASTEST), SLOWEST)
+        if self.yielding and self.speed == math.inf and not self.paused:
+            period = min((now - self._begun) / YIELDING_SHARE, 0.5)
+        time.sleep(max(self._begun + period - now, 0))
 
     def label(self) -> str:
         clock, world = (sum(each) for each in zip((1e-9, 0), *self._history, strict=True))

@@ -81,6 +81,7 @@ class Session:
         if not self.pace.paused:
             show.recast(but=view.selected[1] if view.selected else None)
         self._keep_up()
+        self.pace.yielding = show.evolving
         for last in self.pace.frames(view.world.step):
             if going := going and show.advance():
                 self._keep_up()

@@ -14,6 +14,7 @@ from components.world import World
 from engine.viewer import figures
 from engine.viewer.camera import FOLLOW_PITCH, PITCH, SPREAD, Camera
 from engine.viewer.marks import Marks
+from engine.viewer.odours import stains
 from engine.viewer.painter import Drawing, Painter
 from systems.senses.sight.retina import picture, span
 
@@ -27,12 +28,13 @@ class View:
     """Call `look` after the world has moved on, and `compose` for each picture."""
 
     def __init__(self, world: World, mode: str | None = None, aspect: float = 16 / 9) -> None:
-        """With no mode it orbits, or follows a creature that is alone or would be a speck."""
-        self.camera, self.sounds = Camera(world.scene.world, aspect), True
+        """With no mode it orbits, or follows a creature where the whole world would make it a speck."""
+        self.camera = Camera(world.scene.world, aspect)
+        self.airborne = True  # Whether to show sounds and odours.
         self.selected: tuple[Table, int] | None = None  # A table and a permanent id.
         self.enter(world)
         self.aim(mode or "orbit")
-        if not mode and (len(self._places()) == 1 or self.camera.distance > 4 * CLOSE * self.radius):
+        if not mode and self.camera.distance > (1 if len(self._places()) == 1 else 4) * CLOSE * self.radius:
             self.aim("follow")
             self.camera.zoom(0.6)
 
@@ -56,6 +58,7 @@ class View:
         world, now = self.world, figures.gather(self.world)
         self._before, self._after = self._after if world.frame == self._frame + 1 else now, now
         self.marks.look()
+        self._stains = stains(world)
         if self.selected and self.row is None:
             self.select(None)
         if self.selected and world.frame != self._frame:
@@ -107,7 +110,7 @@ class View:
         if mode == "orbit":
             spreads = np.sort(abs(self._places()[:, :2]).max(1))[CROWD - 1 :] / (1.6 * SPREAD)
             distance = max(CLOSE * self.radius, spreads[0]) if len(spreads) else np.inf
-            if distance < camera.whole / 2:
+            if distance < camera.whole / (3 if len(self._rails) else 2):  # Walls make a frame that is worth seeing.
                 camera.distance = distance
             else:  # The near half of a tilted world takes more of the picture.
                 camera.target[1], camera.distance = -0.09 * self.world.scene.world.size[1], 0.88 * camera.whole
@@ -127,7 +130,9 @@ class View:
             camera.track(shown.places[index] + (0, 0, height), shown.headings[index], seconds)
         lens = camera.lens(painter.surface.size)
         patches, solids = figures.drawn(shown, lens, index if camera.mode == "first-person" else None)
-        rings = self.marks.rings(world.time - (1 - share) * world.step, self.sounds)
+        rings = self.marks.rings(world.time - (1 - share) * world.step, self.airborne)
+        if self.airborne:
+            patches = np.concatenate([self._stains, patches])
         if index is not None and camera.mode != "first-person":
             place, reach = shown.places[index, :2], shown.extents[index] * figures.enlargement(shown, lens)[index]
             pixel = max((shown.places[index] - lens.eye) @ lens.ahead, 0) / lens.focal  # metres

@@ -17,6 +17,7 @@ from engine.subjects import find
 from engine.viewer import figures, pace, palette, sheet, shows
 from engine.viewer.camera import MODES
 from engine.viewer.controls import HELP
+from engine.viewer.odours import stains
 from engine.viewer.overlay import Overlay
 from engine.viewer.recording import Photographer, render
 from engine.viewer.rehearsal import Cast, Rehearsal
@@ -109,6 +110,14 @@ def test_catches_births_and_sounds_leave_marks_that_fade(play):
     assert not len(view.marks.rings(world.time + 2, sounds=True))
 
 
+def test_a_puff_of_odour_stains_the_ground_wider_and_paler_as_it_ages(play):
+    world = play('kinds.mark = { size.radius = 1, odour = { type = "puff", name = "a", spread = 1.5, fade = 1 } }')
+    world.put("mark", (3, 4))
+    (new,), (old,) = stains(world), stains(world.after(seconds=1))
+    assert (*new[:2], new[3], old[3]) == pytest.approx((3, 4, 1, 2))
+    assert old[11] / new[11] == pytest.approx((math.exp(-1) / 4) ** 0.3)
+
+
 def test_a_click_picks_the_creature_under_it_in_every_outside_view(play):
     world = play(HUNT)
     table = world.put("cat", (0, 0), (2, 3))
@@ -150,7 +159,7 @@ def test_watch_follows_a_run_that_goes_on_elsewhere(hunt, tmp_path):
     show.close("closed")
 
 
-@pytest.mark.parametrize("scene", sorted(name for name in shipped() if "/" not in name))
+@pytest.mark.parametrize("scene", shipped())
 def test_every_scene_can_be_drawn_and_inspected_with_all_its_cards_on_screen(scene):
     show = shows.Watching(find(scene), 1)
     photographer, overlay = Photographer(show.world, (160, 90), "follow"), Overlay(HELP)
