@@ -97,7 +97,8 @@ class Scene(Settings):
     def creatures(self) -> list[str]:
         """The kinds that carry a genome and are measured; those that evolve come first."""
         minded = [name for name, kind in self.kinds.items() if "brain" in kind or kind.genes()]
-        return list(dict.fromkeys([*self.evolution, *minded]))
+        judged = [self.evaluate.kind] if self.evaluate.kind in self.kinds else []
+        return list(dict.fromkeys([*self.evolution, *minded, *filter(None, judged)]))
 
     def span(self, kind: str, column: str) -> tuple[float, float]:
         """The lowest and highest that a per-entity setting can be, with what the kind's spawners change."""

@@ -70,7 +70,7 @@ def walkers(content: Content) -> list[Condition]:
     senseless |= {key: False for key in ("brain", "memory") if key in body}
     rules: dict[str, Any] = {rule: [] for rule in ("flee", "flock", "seek", "follow") if "steer" in body}
     steers = [rules | {"circle": circle, "wander": wander} for circle, wander in WALKS]
-    overlays = [{"kinds": {kind: senseless | {"steer": steer}}} for steer in steers]
+    overlays = [{"kinds": {kind: senseless | {"steer": steer}}, "evaluate": {"kind": kind}} for steer in steers]
     return [Condition("walker", content.scene("evaluation", overlay=overlay), "random") for overlay in overlays]
 
 
@@ -79,7 +79,7 @@ def cases(content: Content) -> list[Condition]:
     scene = content.scene("evaluation")
     kind, found = subject(scene)[0], []
     for name in dict.fromkeys([*(["scripted"] if "scripted" in content.cases else []), *scene.evaluate.cases]):
-        variant = content.scene("evaluation", name)
+        variant = content.scene("evaluation", name, overlay={"evaluate": {"kind": kind}})
         script = name == "scripted" and variant.kinds[kind] != scene.kinds[kind]  # It may be that of an opponent.
         found.append(Condition(name, variant, "tested" if suits(scene, variant, kind) and not script else "random"))
     return found
