@@ -101,7 +101,8 @@ class Environment(ParallelEnv):
             self._rng = np.random.default_rng(seed)
         players = dict.fromkeys([*(team.kind for team in self._teams), *filter(self._brains.get, self._brains)])
         lineups = {kind: self._lineup(kind) for kind in players}
-        self.world = Episode(self.scene, lineups, self.max_cycles, (int(self._rng.integers(2**62)),)).open()
+        self.episode = Episode(self.scene, lineups, self.max_cycles, (int(self._rng.integers(2**62)),))
+        self.world = self.episode.open()
         self._closer = weakref.finalize(self, World.close, self.world)
         self._closer.atexit = False
         systems = list(self.world.systems)

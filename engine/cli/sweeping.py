@@ -1,7 +1,6 @@
 """The commands that make tables for analysis: sweep and tracks."""
 
 import time
-from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import timedelta
 from pathlib import Path
@@ -18,8 +17,8 @@ from engine.cli.reporting import Depths
 
 if TYPE_CHECKING:
     from engine.report import Report
-    from engine.sweeps.replicates import Replicate
     from engine.sweeps.sweep import Sweep
+    from engine.workers import Crew
 
 
 LOGS = ("metrics", "lineage", "commands")
@@ -79,7 +78,7 @@ def sweep(
             for advice in crew.advice():
                 progress.print(plain(f"note: {advice}"))
             with interruption.deferred():
-                show_progress(runs, runs.play(crew), lanes=1 if scheduler else workers)
+                play(runs, crew)
                 interrupted = interruption.asked.is_set()
                 crew.close()
             rows = tables.write_results(runs, verdicts=not interrupted)
@@ -99,7 +98,7 @@ def sweep(
         )
 
 
-def show_progress(runs: "Sweep", ended: Iterator["Replicate"], lanes: int) -> None:
+def play(runs: "Sweep", crew: "Crew") -> None:
     """A line for each run as it ends, and in a terminal a bar. The time left is known once the first has ended."""
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
@@ -110,8 +109,8 @@ def show_progress(runs: "Sweep", ended: Iterator["Replicate"], lanes: int) -> No
     columns = BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TextColumn("{task.description}")
     with Progress(*columns, console=progress, transient=True, disable=not progress.is_terminal) as bar:
         task = bar.add_task("", total=total, completed=total - todo)
-        for count, run in enumerate(ended, 1):
-            # Local runs end in waves, so the first of a wave has taken as long as all of it.
+        for count, run in enumerate(runs.play(crew), 1):
+            lanes = max(crew.size, 1)  # Runs end in waves, and the first of a wave has taken as long as all of it.
             waves, all_waves = -(-count // lanes), -(-todo // lanes)
             seconds = (time.monotonic() - begun) * (all_waves / waves - 1)
             left = f"about {timedelta(seconds=round(seconds))} left"
@@ -125,10 +124,12 @@ def close(runs: "Sweep", report: "Report | None") -> None:
     from engine.report.comparison import contrast_table
 
     if report and report.page.contrasts:
-        compared = contrast_table("", report.page.contrasts)
-        rows = table(*compared.headings, left=2)
+        quantity = report.page.contrasts[0].quantity
+        compared = contrast_table(quantity, [each for each in report.page.contrasts if each.quantity == quantity])
+        results.print(plain(f"\n{quantity}"), style="bold")
+        rows = table(*compared.headings[1:])
         for row in compared.rows:
-            rows.add_row(*(plain(str(cell)) for cell in row))
+            rows.add_row(*(plain(str(cell)) for cell in row[1:]))
         results.print(rows, soft_wrap=False)
         results.print("\nIntervals are 95%, over runs. Differences are from the first treatment.\n", style="dim")
     results.print(plain(f"{runs.results}: a row for each run\n{runs.metrics}: all their metrics"))

@@ -3,6 +3,7 @@
 import threading
 import warnings
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from typing import Any
 
 from components.errors import BadInput, Failure
@@ -34,7 +35,9 @@ class Cluster:
     @property
     def size(self) -> int:
         """The workers that have joined so far."""
-        return len(self._client.nthreads())
+        with suppress(OSError):
+            return len(self._client.nthreads()) if self._client.status == "running" else 0
+        return 0
 
     def submit(self, task: bytes) -> Future[Any]:
         ours: Future[Any] = Future()
@@ -50,7 +53,7 @@ class Cluster:
         try:
             self._client.submit(_perform, task, pure=False).add_done_callback(finish)
         except Exception as error:
-            raise Failure(f"the cluster at {self.address} takes no more tasks: {error}") from None
+            ours.set_exception(Failure(f"the cluster at {self.address} takes no more tasks: {error}"))
         return ours
 
     def close(self) -> None:
@@ -68,6 +71,6 @@ def _perform(task: bytes) -> tuple[bool, Any]:
             if state.state == "cancelled":
                 interruption.asked.set()
     error = playing.exception()
-    if isinstance(error, interruption.Interrupted):  # Another client may yet want it: no result is better than this.
+    if isinstance(error, interruption.Interrupted):  # It was given up, and so has no result.
         raise distributed.Reschedule
     return (False, error) if error else (True, playing.result())

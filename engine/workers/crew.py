@@ -1,12 +1,12 @@
 """One face for this process, a local pool and a cluster."""
 
-import itertools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import closing
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from components.errors import BadInput
-from engine import interruption, plugins
+from engine import interruption
 from engine.content import Content, check_memory
 from engine.workers.pool import Pool
 from engine.workers.tasks import pack
@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 A = TypeVar("A")
 R = TypeVar("R")
 MOST_WORKERS = 1024
-MOST_WAITING = 64  # Tasks sent ahead of the workers. Each is held in memory until it is done.
+MOST_AHEAD, MOST_BYTES_AHEAD = 4096, 2**30  # Tasks wait in memory, also for workers that have yet to join.
+Calls = Generator[tuple[int, Future[R]] | None, None, None]  # None: a moment has passed.
 
 
 class Crew:
@@ -48,33 +49,30 @@ class Crew:
         if self._others and not was:
             self._others.close()
 
+    @property
+    def size(self) -> int:
+        """The workers that there are now."""
+        return self._others.size if self._others else 1
+
     def check_memory(self, content: Content) -> None:
         if self.workers > 1:
             check_memory(content.scene(), self.workers)
 
     def advice(self) -> list[str]:
         """What the user should know before waiting."""
-        if self.scheduler and self._others and not self._others.size:
+        if not self.size:
             return [f"the cluster at {self.scheduler} has no workers yet; waiting for one"]
         return []
 
     def finished(self, function: Callable[[A], R], items: Iterable[A]) -> Iterator[tuple[int, Future[R]]]:
         """Each item's place and its call, as the calls end. Raises `Interrupted` once the user asks to stop."""
-        waiting, going = enumerate(items), dict[Future[R], int]()
-        room = self._others.size + MOST_WAITING if self._others else 1
-        try:
-            while True:
-                for index, item in itertools.islice(waiting, room - len(going)):
-                    going[self._submit(function, item)] = index
-                if not going:
-                    return
-                for future in wait(going, 0.1, FIRST_COMPLETED).done:
-                    yield going.pop(future), future
+        calls = self._spread(function, items) if self._others else self._in_turn(function, items)
+        with closing(calls):
+            for call in calls:
+                if call:
+                    yield call
                 if interruption.asked.is_set() or self._closed:
                     raise interruption.Interrupted
-        finally:
-            for future in going:
-                future.cancel()
 
     def map(self, function: Callable[[A], R], items: Iterable[A]) -> list[R]:
         """As the built-in `map`, in the items' order."""
@@ -118,15 +116,34 @@ class Crew:
             run.mapper = spread
             run.notices += self.advice()
 
-    def _submit(self, function: Callable[[A], R], item: A) -> Future[R]:
-        if self._closed:
-            raise interruption.Interrupted
-        if self._others:
-            return self._others.submit(pack(function, item))
-        future: Future[R] = Future()
+    def _spread(self, function: Callable[[A], R], items: Iterable[A]) -> Calls[R]:
+        assert self._others
+        tasks, least = enumerate(pack(function, item) for item in items), max(self.size, 1)
+        going: dict[Future[R], tuple[int, int]] = {}  # Each one's place, and its bytes.
+        held = 0
         try:
-            with plugins.blaming():
+            while True:
+                while len(going) < least or (len(going) < MOST_AHEAD and held < MOST_BYTES_AHEAD):
+                    index, task = next(tasks, (-1, b""))
+                    if not task:
+                        break
+                    going[self._others.submit(task)], held = (index, len(task)), held + len(task)
+                if not going:
+                    return
+                for future in wait(going, 0.1, FIRST_COMPLETED).done:
+                    index, size = going.pop(future)
+                    held -= size
+                    yield index, future
+                yield None
+        finally:
+            for future in going:
+                future.cancel()
+
+    def _in_turn(self, function: Callable[[A], R], items: Iterable[A]) -> Calls[R]:
+        for index, item in enumerate(items):
+            future: Future[R] = Future()
+            try:
                 future.set_result(function(item))
-        except Exception as error:
-            future.set_exception(error)
-        return future
+            except Exception as error:
+                future.set_exception(error)
+            yield index, future

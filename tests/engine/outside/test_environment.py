@@ -5,7 +5,7 @@ from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 import formicary
 from components.pose import Pose
-from engine.episodes import Episode, outcome_of
+from engine.episodes import outcome_of
 from formicary import BadInput
 
 
@@ -16,14 +16,12 @@ def test_pettingzoo_accepts_it(scene):
     parallel_seed_test(lambda: formicary.parallel_env(scene, max_cycles=12))
 
 
-def test_a_policy_that_copies_a_brain_senses_the_same_and_earns_its_fitness(monkeypatch):
+def test_a_policy_that_copies_a_brain_senses_the_same_and_earns_its_fitness():
     """The hunters call, listen and remember, so acting a frame late, or early, would show."""
-    episodes, opened = [], Episode.open
-    monkeypatch.setattr(Episode, "open", lambda episode: episodes.append(episode) or opened(episode))
     env = formicary.parallel_env("wolf", agents=20, max_cycles=60, sets={"spawn.food": {"kind": "food", "keep": 200}})
     observations, _ = env.reset(seed=1)
     agents, returns = env.agents, 0
-    with opened(episodes[0]) as twin:
+    with env.episode.open() as twin:
         hunters = twin.tables["hunter"]
         while env.agents:
             twin.advance()
@@ -32,7 +30,7 @@ def test_a_policy_that_copies_a_brain_senses_the_same_and_earns_its_fitness(monk
                 dict(zip(agents, hunters.outputs, strict=True))
             )
             returns += np.array([rewards[agent] for agent in agents])
-        measures = outcome_of(twin, episodes[0]).measures["hunter"]
+        measures = outcome_of(twin, env.episode).measures["hunter"]
     assert twin.frame == 60 and all(truncated.values()) and not any(terminated.values())
     assert returns.sum() > 0 and returns == pytest.approx((measures["food"] + 3 * measures["mated"])[0])
     assert [infos[agent]["measures"]["food"] for agent in agents] == measures["food"][0].tolist()

@@ -115,3 +115,10 @@ def test_a_failure_while_playing_names_the_line(command):
     assert "cannot be read" in command("meadow.toml --plugin missing.py")[2]
     Path("bad.py").write_text(HEAD + "class Hunger(System):\n stage = 'senses'\n def process(self, w): pass")
     assert "a system Hunger already" in command("meadow.toml --plugin bad.py")[2]
+
+
+def test_the_plugin_in_the_docs_does_what_they_say(meadow):
+    page = (Path(__file__).parents[3] / "docs/python.md").read_text("utf-8")
+    Path("thirst.py").write_text(page.partition("# thirst.py\n")[2].partition("```")[0])
+    sim = formicary.load(meadow, plugins="thirst.py", sets={"kinds.mite.thirst.rate": 2.5})
+    assert sim.step(3)["mite"].inputs[:, -1].tolist() == [0.75, 0.75] and len(sim.step()["mite"]) == 0
