@@ -20,10 +20,13 @@ MOST_PASSES = 100
 class TransferMutation(Mutation):
     """A transfer network's mutation: of its weights and parameters alike, and of its functions."""
 
-    chance: Chance | tuple[Chance, Chance] = setting((0.0, 0.1), "The chance that each weight or parameter changes.")
-    step: Amount | tuple[Amount, Amount] = setting(2.0, "The size of the largest changes.")
+    chance: Chance | tuple[Chance, Chance] = setting((0.0, 0.06), "The chance that each weight or parameter changes.")
+    step: Amount | tuple[Amount, Amount] = setting(3.0, "The size of the largest changes.")
     finer: float = setting(100.0, "Each child's step is divided by up to this, all ratios as likely.", ge=1, le=1e9)
-    jolt: Chance = setting(0.08, "The chance that each neuron has one of its parameters drawn anew.")
+    renew: Chance = setting(
+        0.3, "The chance that a child's only change is a new output neuron, which half the time starts without links."
+    )
+    jolt: Chance = setting(0.03, "The chance that each neuron has one of its parameters drawn anew.")
     function: Chance = setting(0.005, "The chance that each neuron gets a new function, with plain parameters.")
 
 
@@ -39,12 +42,12 @@ class Transfer(Brain):
     most_hidden: int = setting(32, "The most hidden neurons in a brain that is read from a file.", ge=0, le=MOST_FIRING)
     initial_weights: Amount = setting(1.0, "Founders' weights span plus to minus this.")
     initial_parameters: Amount = setting(
-        4.0, "New parameters lie within this of a plain function's: x, x > 0, 1/(1+e^-x)."
+        8.0, "New parameters lie within this of a plain function's: x, x > 0, 1/(1+e^-x)."
     )
     functions: dict[str, Annotated[list[Literal["linear", "sign", "sigma"]], Field(min_length=1)]] = setting(
         {}, 'The functions that evolution may give some outputs, by name or pattern: `{ motor = ["sigma"] }`.'
     )
-    connected: Chance = setting(0.4, "The share of a founder's weights that are not zero.")
+    connected: Chance = setting(0.3, "The share of a founder's weights that are not zero.")
     crossover: Literal["uniform", "blend"] = setting("uniform", "Take each neuron from one parent, or mix like ones.")
     mutation: TransferMutation = setting(TransferMutation(), "How children differ.")
 

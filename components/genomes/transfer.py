@@ -48,14 +48,20 @@ class TransferEncoding(Encoding):
 
     def mutate(self, genome: Genome, rate: float, rng: np.random.Generator) -> Genome:
         functions, parameters, weights = (genome[name].copy() for name in ("functions", "parameters", "weights"))
-        mutation, used, linked = self.brain.mutation, USED[functions], forward_links(len(functions), self.inputs)
-        step = np.divide(mutation.step, mutation.finer ** rng.random()).tolist()
-        finer = mutation.model_copy(update={"step": tuple(step) if isinstance(step, list) else step})
-        weights[linked], parameters[used] = mutated([weights[linked], parameters[used]], finer, rate, rng)
-        if (hit := rng.random(len(functions)) < mutation.function * rate).any():
-            functions[hit] = self._functions(len(functions), rng)[hit]
-            parameters[hit] = PLAIN[functions[hit]]
-        self._jolt(functions, parameters, np.flatnonzero(rng.random(len(functions)) < mutation.jolt * rate), rng)
+        mutation, size = self.brain.mutation, len(functions)
+        if rng.random() < mutation.renew * min(rate, 1):
+            changed = jolted = rng.integers(size - self.outputs, size, 1)
+            weights[:, changed] = weights[:, changed] if rng.random() < 0.5 else 0
+        else:
+            used, linked = USED[functions], forward_links(size, self.inputs)
+            step = np.divide(mutation.step, mutation.finer ** rng.random()).tolist()
+            finer = mutation.model_copy(update={"step": tuple(step) if isinstance(step, list) else step})
+            weights[linked], parameters[used] = mutated([weights[linked], parameters[used]], finer, rate, rng)
+            changed, jolted = (np.flatnonzero(rng.random(size) < p * rate) for p in (mutation.function, mutation.jolt))
+        if len(changed):
+            functions[changed] = self._functions(size, rng)[changed]
+            parameters[changed] = PLAIN[functions[changed]]
+        self._jolt(functions, parameters, jolted, rng)
         return {"functions": functions, "parameters": parameters, "weights": weights, "passes": genome["passes"]}
 
     def cross(self, fitter: Genome, other: Genome, rng: np.random.Generator) -> Genome:
