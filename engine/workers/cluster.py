@@ -1,5 +1,6 @@
 """The workers of a Dask cluster. Tasks carry all that they need, so no disk is shared."""
 
+import logging
 import threading
 import warnings
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -47,7 +48,7 @@ class Cluster:
                 try:
                     succeeded, outcome = theirs.result()
                 except BaseException as error:  # Not the task's own: its workers died, or the scheduler did.
-                    succeeded, outcome = False, Failure(f"the cluster at {self.address} lost a task: {error!r}")
+                    succeeded, outcome = False, Failure(f"the cluster at {self.address} lost a task: {error}")
                 (ours.set_result if succeeded else ours.set_exception)(outcome)
 
         try:
@@ -58,7 +59,12 @@ class Cluster:
 
     def close(self) -> None:
         """The scheduler then cancels this client's tasks."""
-        self._client.close()
+        log = logging.getLogger("distributed.client")
+        was, log.disabled = log.disabled, True  # If the scheduler is gone, Dask logs a traceback for giving up on it.
+        try:
+            self._client.close()
+        finally:
+            log.disabled = was
 
 
 def _perform(task: bytes) -> tuple[bool, Any]:

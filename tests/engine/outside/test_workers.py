@@ -13,12 +13,12 @@ import pytest
 from distributed import LocalCluster
 
 import formicary
-from engine import plugins
 from engine.content import load
 from engine.evaluation.trials import evaluate
 from engine.runs import opening
 from engine.runs.run import Limits
 from engine.sweeps import tables
+from engine.viewer.shows import Playing
 from engine.workers import Crew
 
 ROOT = Path(__file__).parents[3]
@@ -64,6 +64,17 @@ def test_a_pool_plays_to_the_bit_though_a_worker_is_killed(meadow, armed):
         with pytest.raises(ZeroDivisionError):
             crew.map((1).__floordiv__, [1, 0])
     assert not [child for child in set(psutil.Process().children()) - before if "spawn_main" in str(child.cmdline())]
+
+
+def test_a_window_hands_its_plugins_and_workers_to_the_process_that_evolves(meadow, armed):
+    """If that process played the batches itself, the plugin would kill it."""
+    alone = formicary.evolve(meadow, seed=1, plugins="sabotage.py", sets={"kinds.mite.fuse": {}})
+    with Crew(2) as crew:
+        show = Playing(opening.start(load(alone.folder / "scene.toml"), seed=1), Limits(generations=3), crew=crew)
+        while not (reason := show.poll()):
+            time.sleep(0.05)
+        show.close(reason)
+    assert show.summary["state_hash"] == alone.summary["state_hash"] and not armed.exists()
 
 
 def test_a_task_that_kills_every_worker_fails_alone():
@@ -117,7 +128,7 @@ def test_dask_plays_to_the_bit_with_no_shared_disk_though_a_worker_is_killed(com
         swept = json.loads(command(f"sweep {FUSED} --out s --seeds 2 --generations 3 --evaluate none {on_dask}")[1])
     assert [run["state_hash"] for run in swept["runs"]] == [run["state_hash"] for run in alone]
     assert Path("s/base/seed-2/lineage.csv").read_text() == Path("alone2/lineage.csv").read_text()
-    assert not list(elsewhere.iterdir()) and plugins.loaded()
+    assert not list(elsewhere.iterdir())
 
 
 def test_a_bad_address_is_refused_before_a_run_begins(command):
