@@ -9,6 +9,7 @@ import numpy as np
 from components.component import Array
 from components.eye import Eye
 from components.pose import Pose, Size, forward
+from components.space.anatomy import Anatomy
 from components.table import Table
 from components.world import World
 from engine.viewer import figures
@@ -167,6 +168,9 @@ class View:
                 rgb = np.where(nearness[:, None] > 0, seen / seen.max(1, keepdims=True).clip(1), 1)
                 length, opacity = eye.range * (1 - nearness), np.where(nearness > 0, 0.95, 0.16)
             bearings = heading + np.radians(eye.yaw + across * table.at(path).fov[row])
+            if eye.on:
+                _, facing = self.world.resource(Anatomy, table.name).mount(eye.on, (*eye.offset, eye.height))
+                bearings += facing[row] - table[Pose].heading[row]
             start = place + np.array(eye.offset) @ forward(np.array([heading - np.pi / 2, heading]))
             yield _lines(start, start + forward(bearings) * length[:, None], 0.8 * pixel, rgb, opacity)
 
