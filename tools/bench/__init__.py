@@ -1,0 +1,1 @@
+"""Every speed figure of docs/performance.md: `python -m tools.bench`."""
