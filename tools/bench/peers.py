@@ -76,7 +76,8 @@ def mujoco_views() -> float:
     model = mujoco.MjModel.from_xml_string(
         '<mujoco><visual><global offwidth="30" offheight="30"/>'
         '<quality shadowsize="0" offsamples="0" numslices="8" numstacks="6" numquads="1"/></visual><worldbody>'
-        f'<geom type="plane" size="50 50 1"/><camera pos="0 0 0.8" euler="70 0 0" fovy="90"/>{spheres}</worldbody></mujoco>'
+        f'<geom type="plane" size="50 50 1"/><camera pos="0 0 0.8" euler="70 0 0" fovy="90"/>{spheres}'
+        "</worldbody></mujoco>"
     )
     mujoco.mj_forward(model, data := mujoco.MjData(model))
     with mujoco.Renderer(model, 30, 30) as renderer:
