@@ -23,6 +23,16 @@ class Live:
     def kind(self) -> str:
         return self._where[0].name
 
+    def __repr__(self) -> str:
+        table, path, _ = self._where
+        if table.row_of(self.id) is None:
+            return f"<{path} of {self.kind} {self.id}: gone>"
+        fields = [*table.components[path].columns(), *dict(table.components[path].states())]
+        values = ", ".join(
+            f"{field}={np.array2string(np.asarray(getattr(self, field)), threshold=8)}" for field in fields
+        )
+        return f"<{path} of {self.kind} {self.id}: {values}>"
+
     def __getattr__(self, field: str) -> Any:
         table, path, _ = self._where
         if f"{path}.{field}" in table.columns:

@@ -27,6 +27,7 @@ def test_columns_and_entities_are_two_views_of_the_same_values(meadow):
     mites.remove([0])
     assert not first.alive and esper.component_for_entity(second.entity, Metabolism).energy == pytest.approx(7)
     assert repr(sim) == "<Simulation 'Meadow', seed 0, frame 10: mite 1, seed 0>" and "metabolism" in dir(second)
+    assert repr(second.size) == "<size of mite 1: radius=0.5, length=0.>"
     with pytest.raises(LookupError, match="no longer"):
         first.pose  # noqa: B018
     with pytest.raises(ValueError, match="read-only"):
