@@ -39,6 +39,7 @@ class Part(Settings):
     swing: Range | None = setting(None, "Degrees from and to which it turns, anticlockwise from above.")
     lift: Range | None = setting(None, "Degrees from and to which its far end rises; one that hangs goes forward.")
     torque: float = setting(6.0, "The most that each of its motors gives, in newton metres.", ge=0, le=1e5)
+    slender: bool | None = setting(None, "Pass through skeletons, so that legs never hook. Default: if it lifts.")
     color: FixedColor | None = setting(None, "Its own colour. Default: the look's.")
     within: float | None = setting(None, "Metres beyond which eyes do not draw it, to save time.", gt=0)
     shadow: bool = setting(True, "Whether it is part of the look's shadow.")

@@ -22,7 +22,7 @@ from components.pose import Pose
 from components.skeleton import Gait, Skeleton
 from components.space.anatomy import Anatomy
 
-Ground = Callable[[int], tuple[BulletWorld, BitMask32]]  # An arena's physics, and the mask of what is in it.
+Ground = Callable[[int], tuple[BulletWorld, int]]  # An arena's physics and group. Slender parts are in the next.
 UP = np.array([0.0, 0.0, 1.0])
 MENDING = 0.6  # The share of a joint's gap that a step closes. Bullet's own 0.2 lets a crowd stretch legs.
 ASTRAY = 1e-3  # Metres or radians between a pose and Bullet's, from which something else must have moved it.
@@ -111,7 +111,7 @@ class Rigs:
         self._motors = [motor for rig in self._rigs.values() for motor in rig.motors]
         self._ids, self._held = self.table.id.copy(), held
 
-    def _build(self, row: int, physics: BulletWorld, mask: BitMask32) -> Rig:
+    def _build(self, row: int, physics: BulletWorld, group: int) -> Rig:
         anatomy, skeleton, rig = self.anatomy, self.table[Skeleton], Rig(physics)
         motion = (skeleton.motion[row] @ _turn(self.table[Pose].heading[row])).tolist()
         for part, shape, (velocity, spin) in zip(anatomy.parts, self._shapes, motion, strict=True):
@@ -124,7 +124,7 @@ class Rigs:
                 node.set_angular_factor((0, 0, 1))
             node.set_friction(part.friction)
             node.set_deactivation_enabled(False)
-            node.set_into_collide_mask(mask)
+            node.set_into_collide_mask(BitMask32.bit(group + bool(part.lift if part.slender is None else part.slender)))
             node.set_linear_velocity(tuple(velocity))
             node.set_angular_velocity(tuple(spin))
             rig.nodes.append(node)

@@ -2,7 +2,7 @@
 
 import numpy as np
 from panda3d.bullet import BulletPlaneShape, BulletRigidBodyNode, BulletWorld
-from panda3d.core import BitMask32, NodePath
+from panda3d.core import BitMask32, NodePath, load_prc_file_data, unload_prc_file
 
 from components.body import Body
 from components.component import Array
@@ -17,13 +17,15 @@ from components.table import Table
 from components.world import SYNC_FRAMES, World
 from systems.system import System
 
-BITS = 32  # of a collision mask
+ARENAS = 10  # in a Bullet world, which has 32 collision groups
+STOUT, SLENDER, PLAIN = GROUPS = range(3)  # of an arena: two sorts of parts, and plain bodies
+GROUND = len(GROUPS) * ARENAS
 HOVER = 0.005  # Metres that keep a plain body off the ground.
 
 
 class Grounds:
     """The resource that holds Bullet worlds with a ground. Arenas lie in one place, so that all are equally precise,
-    and each has a bit of the collision mask; so a Bullet world takes 32 of them."""
+    and each has collision groups of its own."""
 
     def __init__(self, world: World) -> None:
         self.substep = world.step / world.scene.world.substeps
@@ -35,14 +37,11 @@ class Grounds:
         self.physics: dict[int, BulletWorld] = {}
         self.guests: dict[int, tuple[NodePath, BulletRigidBodyNode, BulletWorld]] = {}  # Plain bodies, by id.
 
-    def of(self, arena: int) -> tuple[BulletWorld, BitMask32]:
-        if arena // BITS not in self.physics:
-            ground = BulletRigidBodyNode("ground")
-            ground.add_shape(BulletPlaneShape((0, 0, 1), 0))
-            ground.set_friction(1)
-            self.physics[arena // BITS] = BulletWorld()
-            self.physics[arena // BITS].attach(ground)
-        return self.physics[arena // BITS], BitMask32.bit(arena % BITS)
+    def of(self, arena: int) -> tuple[BulletWorld, int]:
+        index, place = divmod(arena, ARENAS)
+        if index not in self.physics:
+            self.physics[index] = _with_ground()
+        return self.physics[index], len(GROUPS) * place
 
     def close(self) -> None:
         self.physics, self.guests = {}, {}
@@ -80,6 +79,23 @@ class Articulating(System):
                 pose.velocity[rows, :2] = (ends - pose.position[rows].astype(np.float32))[:, :2] / world.step
 
 
+def _with_ground() -> BulletWorld:
+    page = load_prc_file_data("", "bullet-filter-algorithm groups-mask")  # A world reads this as it is made.
+    physics = BulletWorld()
+    unload_prc_file(page)
+    for first in range(0, len(GROUPS) * ARENAS, len(GROUPS)):  # By default, a group meets only itself.
+        for one, other, meet in ((STOUT, PLAIN, True), (SLENDER, PLAIN, True), (SLENDER, SLENDER, False)):
+            physics.set_group_collision_flag(first + one, first + other, meet)
+    for group in range(GROUND):
+        physics.set_group_collision_flag(group, GROUND, True)
+    ground = BulletRigidBodyNode("ground")
+    ground.add_shape(BulletPlaneShape((0, 0, 1), 0))
+    ground.set_friction(1)
+    ground.set_into_collide_mask(BitMask32.bit(GROUND))
+    physics.attach(ground)
+    return physics
+
+
 def _within_reach(world: World, grounds: Grounds, table: Table) -> Array:
     """The rows of plain bodies that a skeleton could touch in this frame."""
     extent = table[Size].radius + table[Size].length / 2 + np.hypot(*table[Pose].velocity.T[:2]) * world.step
@@ -100,13 +116,13 @@ def _invite(grounds: Grounds, near: list[tuple[Table, Array]]) -> None:
         columns = table.id, table.arena, pose.position, pose.velocity, pose.heading, size.radius, size.length, body.mass
         for values in zip(*(column[rows].tolist() for column in columns), strict=True):
             body_id, arena, (x, y, _), (vx, vy, _), heading, radius, length, mass = values
-            physics, mask = grounds.of(arena)
+            physics, group = grounds.of(arena)
             known = before.pop(body_id, None)
             path, node = known[:2] if known else rigid_body(radius, length, 0 if body.fixed else mass)
             path.set_pos_hpr(x, y, radius + HOVER, np.degrees(heading), 0, 0)
             node.set_linear_velocity((vx, vy, 0))
             if not known:
-                node.set_into_collide_mask(mask)
+                node.set_into_collide_mask(BitMask32.bit(group + PLAIN))
                 physics.attach(node)
             grounds.guests[body_id] = path, node, physics
     for _, node, physics in before.values():

@@ -99,8 +99,8 @@ def test_legs_get_nowhere_without_friction(play):
 
 
 def test_it_meets_walls_balls_and_others_only_in_its_own_arena(play):
-    world = play(WALKER, arenas=40)
-    for arena in (0, 1, 2, 3, 35):
+    world = play(WALKER, arenas=20)
+    for arena in (0, 1, 2, 3, 13):
         bug = world.put("bug", (0, 0), arena=arena, outputs=[1, 0])
     world.put("wall", (0, 2.5), heading=90, size__length=20, size__radius=0.3)
     ball = world.put("ball", (0, 1.5), arena=1)
@@ -108,7 +108,8 @@ def test_it_meets_walls_balls_and_others_only_in_its_own_arena(play):
     felt = np.max([world.after(frames=1).tables["bug"][Touch].inputs[:, 0].copy() for _ in range(30)], axis=0)
     assert felt.tolist() == [1, 1, 0, 1, 0, 1]
     walled, _, free, met, far, _ = bug[Pose].position[:, 1]
-    assert walled < 2 and met < 2 and far > 2.5 and free > 2.5
+    assert walled < 2 and met < free - 0.1 and far > 2.5 and free > 2.5
+    assert abs(bug[Pose].position[3, 0] - bug[Pose].position[5, 0]) > 0.25  # They had to go round each other.
     assert np.hypot(*(ball[Pose].position[0, :2] - (0, 1.5))) > 0.3
 
 
@@ -195,3 +196,10 @@ def test_long_substeps_are_refused(play):
 def test_the_shipped_body_stays_whole_in_a_crush():
     found = joint_test.worst("ants-jointed", count=4, frames=300)
     assert all(0 < found[name] <= limit for name, limit in joint_test.LIMITS.items()), found
+
+
+def test_two_that_are_born_with_their_legs_crossed_walk_apart(play):
+    world = play(WALKER)
+    world.put("bug", (0, 0), (0.5, 0.2), heading=[0, 180], outputs=[1, 0])
+    north, south = world.after(3).tables["bug"][Pose].position[:, 1]
+    assert north > 2.5 and south < -2.3
