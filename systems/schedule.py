@@ -15,6 +15,7 @@ from systems.metabolism.grazing import Grazing
 from systems.metabolism.hunger import Hunger
 from systems.metabolism.hurting import Hurting
 from systems.physics.articulating import Articulating
+from systems.physics.bumping import Bumping
 from systems.physics.colliding import Colliding
 from systems.physics.driving import Driving
 from systems.physics.moving import Moving
@@ -40,7 +41,7 @@ from systems.upkeep.sounding import Sounding
 from systems.upkeep.spawning import Spawning
 
 STAGES: dict[Stage, list[type[System]]] = {
-    "physics": [Driving, Propelling, Striding, Articulating, Colliding, Moving],
+    "physics": [Driving, Propelling, Striding, Articulating, Colliding, Bumping, Moving],
     "senses": [Vision, Hearing, Feeling, Smelling, Locating, Scanning, Reckoning, Gauging],
     "brains": [Remembering, Thinking, Steering, Effecting],
     "metabolism": [Catching, Eating, Grazing, Hurting, Hunger],

@@ -1,4 +1,4 @@
-"""Gauges, effectors and radars."""
+"""Gauges, effectors, radars and bumpers."""
 
 import math
 
@@ -103,3 +103,16 @@ def test_radars_equal_a_plain_loop(play, sectors):
         expected[i, sector] = max(expected[i, sector], 1 - math.hypot(east, north) / 6)
     world.after(frames=1)
     assert mites.inputs == pytest.approx(expected, abs=1e-6)
+
+
+def test_a_bumper_stops_a_move_into_an_obstacle_however_fast_and_lets_it_leave(play):
+    world = play("""
+        kinds.mite = { motor = { type = "drift" }, bumper.against = ["wall"] }
+        kinds.wall.size = { radius = 0.1, length = 40 }
+    """)
+    world.put("wall", (0, 2), heading=90)
+    starts = (-9, 0), (-6, 0), (-3, 1.3), (0, 1.8), (3, 1.8), (25, 0)  # A centre touches the wall from y = 1.4.
+    mites = world.put("mite", *starts, heading=[0, 0, -60, 0, 180, 0], motor__speed=[5, 100, 5, 5, 5, 5])
+    world.after(frames=4)
+    expected = [(-9, 1), (-6, 0), (-3, 1.3), (0, 1.8), (3, -0.2), (25, 2)]
+    assert mites.columns["pose.position"][:, :2] == pytest.approx(np.array(expected))
