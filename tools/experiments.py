@@ -27,8 +27,8 @@ EXPERIMENTS = {
     "wolf-alone": Experiment("wolf-pack --case alone --generations 200", 2, "--only=solo --set evaluate.group=4"),
     "ants": Experiment("ants", 5),
     "ants-unmutated": Experiment("ants --frames 30000 --set kinds.ant.inheritance.mutation=0", 5, "--only="),
-    "elephant": Experiment("elephant", 2),
-    "curiosity": Experiment("curiosity", 2),
+    "elephant": Experiment("elephant", 2, "--arenas 60 --only=deaf,mute,amnesic,walker,scripted,roaming"),
+    "curiosity": Experiment("curiosity", 2, "--only=no-taste,deaf,mute,amnesic,walker,scripted,greedy"),
 }
 
 
