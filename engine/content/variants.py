@@ -44,7 +44,8 @@ def staged(
     A change that is `asked` for as a case has been made from the start, and such a trial is the only one. A `late`
     scene, as of real time or an evaluation, has had all changes by generation.
     """
-    base, problems = build(()), []
+    base = build(())
+    problems: list[Problem] = []
     pending = {name: change for name, change in base.changes.items() if name not in asked}
     eras = sorted((name for name in pending if pending[name].generation), key=lambda n: pending[n].generation or 0)
     timed = sorted((name for name in pending if pending[name].seconds), key=lambda n: pending[n].seconds or 0)
