@@ -69,6 +69,7 @@ class Component(Settings):
     control: ClassVar[str | None] = None  # What `evaluate` calls a creature without its channels; default `no-<key>`.
     apart: ClassVar[bool] = False  # Each of its named tables has a control of its own, `no-<name>`.
     requires: ClassVar[tuple[str, ...]] = ()  # Keys of components that the same kind must have.
+    spent: ClassVar[tuple[str, ...]] = ()  # Columns whose setting is only a start, from which systems count up or down.
 
     if TYPE_CHECKING:  # What `table[Component]` adds.
         path: ClassVar[str]  # "motor", "eyes.left"

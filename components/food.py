@@ -37,6 +37,8 @@ class Mouth(Component):
 class Metabolism(Component):
     """A store of energy that food fills and time drains. With `drain = 1`, it is the time left to live."""
 
+    spent = ("energy",)
+
     energy: Column = column(10.0, "What a founder starts with.")
     drain: Column = column(0.0, "Lost each second.", low=0)
     effort: Column = column(0.0, "Lost for each metre moved.", low=0)

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 class Pasture(Component):
     """Something that grazers eat bit by bit, until none is left. If it cannot feed them all, they share the rest."""
 
+    spent = ("amount",)
+
     by: list[KindName] = setting(..., "The kinds that can eat it. Each needs a `grazer`.", min_length=1)
     amount: Column = column(1.0, "How much there is.", low=0)
     energy: Column = column(1.0, "What an eater gains from an amount of 1; negative for poison.")

@@ -84,6 +84,10 @@ class Kind(dict[str, Component]):
         """What content says of each per-entity setting, by column name (`motor.speed`)."""
         return {f"{path}.{name}": getattr(found, name) for path, found in self.items() for name in found.columns()}
 
+    def spent(self) -> list[str]:
+        """The columns whose setting is only a start."""
+        return [f"{path}.{name}" for path, found in self.items() for name in found.spent]
+
     def genes(self) -> dict[str, Gene]:
         """The inherited settings, in the order of a genome's `genes` array."""
         return {name: value for name, value in self.columns().items() if isinstance(value, Gene)}

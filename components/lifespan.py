@@ -12,5 +12,7 @@ class Lifespan(Component):
 class Regrow(Component):
     """Brings back something eaten, caught or expired, in the same place and with the same settings."""
 
+    spent = ("times",)
+
     times: Column = column(1.0, "How many more times it comes back.", low=0)
     after: Column = column(1.0, "Seconds until it does.", low=0)

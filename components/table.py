@@ -137,11 +137,11 @@ class Table:
         return new
 
     def ease(self, progress: dict[str, float]) -> None:
-        """Moves ramped columns to a point of their way, 0 to 1, for the living and for those to come."""
+        """Moves ramped columns to a point of their way, 0 to 1. The living keep what is left of their stores."""
         self.progress = progress
         for name, share in progress.items():
-            ramp: Ramp = self._values[name]
-            self.columns[name][:] = self.waiting[name][:] = ramp.start + (ramp.to - ramp.start) * share
+            if name not in self.kind.spent():
+                self.columns[name][:] = self.waiting[name][:] = self._values[name].at(share)
 
     def become(self, kind: Kind, rng: np.random.Generator) -> None:
         """Takes other settings for the same components. What content now says otherwise is drawn afresh for all."""

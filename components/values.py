@@ -72,6 +72,10 @@ class Ramp(Settings):
             raise ValueError("give one of `generations`, `seconds`, or `steps` together with `when`")
         return self
 
+    def at(self, progress: float) -> float:
+        """Its value at a share of its way."""
+        return self.start + (self.to - self.start) * progress
+
 
 class Gene(Settings):
     """A value that each creature inherits, so that it evolves."""
@@ -145,6 +149,6 @@ def draw(value: Any, count: int, rng: np.random.Generator, progress: float = 1.0
             return rng.normal(mean, deviation, count)
         case Choice(choice=options):
             return rng.choice(options, count)
-        case Ramp(start=start, to=end):
-            return start + (end - start) * progress
+        case Ramp():
+            return value.at(progress)
     return value.express(rng.random(count))

@@ -40,7 +40,7 @@ def advanced(scene: Scene, progress: Progress, generation: int, seconds: float, 
 
 def values(scene: Scene, progress: Progress) -> dict[str, float]:
     """Each ramp's present value."""
-    return {name: ramp.start + (ramp.to - ramp.start) * progress.get(name, 1.0) for name, ramp in ramps(scene).items()}
+    return {name: ramp.at(progress.get(name, 1.0)) for name, ramp in ramps(scene).items()}
 
 
 def ease(world: World, progress: Progress) -> None:

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from components.pose import Pose, Size
+from engine.ramps import ease
 from systems.upkeep.spawning import stock
 
 
@@ -101,3 +102,14 @@ def test_immigrants_come_in_real_time_only(stocked):
     world = stocked(scene).after(frames=2)
     assert (world.count("mite"), world.counts["immigrants.mite"]) == (3, 2)
     assert stocked(scene, realtime=False).after(frames=2).count("mite") == 1
+
+
+def test_a_ramp_of_a_store_refills_nobody(play):
+    ramp = "{ from = 9, to = 5, seconds = 4 }"
+    world = play(f"kinds.mite.metabolism = {{ energy = {ramp}, drain = 1, capacity = {ramp} }}")
+    ease(world, {"mite.metabolism.energy": 0})
+    mites = world.put("mite", (0, 0))
+    ease(world.after(seconds=2), {"mite.metabolism.energy": 0.25, "mite.metabolism.capacity": 0.25})
+    world.put("mite", (0, 0))
+    assert mites.columns["metabolism.energy"] == pytest.approx([7, 8])
+    assert mites.columns["metabolism.capacity"].tolist() == [8, 8]
