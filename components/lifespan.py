@@ -1,6 +1,13 @@
 """Things that pass, and things that come back."""
 
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
 from components.component import Column, Component, column
+
+if TYPE_CHECKING:
+    from components.kind import Kind
+    from components.scene import Scene
 
 
 class Lifespan(Component):
@@ -16,3 +23,7 @@ class Regrow(Component):
 
     times: Column = column(1.0, "How many more times it comes back.", low=0)
     after: Column = column(1.0, "Seconds until it does.", low=0)
+
+    def problems(self, kind: "Kind", scene: "Scene") -> Iterator[tuple[str, str]]:
+        if any(scene.kinds[name] is kind for name in scene.creatures):
+            yield "", "a creature has one life; to replace those that die, give its spawner `keep` and `delay`"

@@ -1,6 +1,10 @@
 """Lifespans, and coming back."""
 
+import numpy as np
+
+from components.columns import Rows
 from components.lifespan import Lifespan, Regrow
+from components.table import Table
 from components.world import World
 from systems.system import System
 
@@ -27,7 +31,19 @@ class Regrowing(System):
         for table, rows, _ in world.queue.removals:
             if Regrow in table:
                 again = table.columns.rows(rows[table[Regrow].times[rows] >= 1])
+                _refill(world, table, again)
                 again["regrow.times"] -= 1
                 again["alive"][:] = True
                 again["born"] = world.frame + 1 + world.frames(again["regrow.after"])
                 table.waiting.append(again)
+
+
+def _refill(world: World, table: Table, again: Rows) -> None:
+    """Gives the copies the stores that their spawners would give new entities."""
+    stores = [name for name in table.kind.spent() if name != "regrow.times"]
+    changes = [*(spawn.changes for spawn in world.scene.spawn.values()), None]  # The last is for no spawner, -1.
+    for spawner in np.unique(again["spawner"]).tolist() if stores else ():
+        mine = again["spawner"] == spawner
+        new = table.draft(int(mine.sum()), world.rng("regrowing"), changes[spawner])
+        for name in stores:
+            again[name][mine] = new[name]

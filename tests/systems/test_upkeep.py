@@ -113,3 +113,15 @@ def test_a_ramp_of_a_store_refills_nobody(play):
     world.put("mite", (0, 0))
     assert mites.columns["metabolism.energy"] == pytest.approx([7, 8])
     assert mites.columns["metabolism.capacity"].tolist() == [8, 8]
+
+
+def test_a_pasture_grows_back_with_the_amount_that_its_spawner_gave(stocked):
+    world = stocked("""
+        kinds.mite.grazer.rate = 1
+        kinds.moss = { pasture = { by = ["mite"], amount = 9 }, regrow = { times = 1, after = 1 } }
+        spawn.mite = { kind = "mite", at = [0, 0] }
+        spawn.moss = { kind = "moss", at = [0, 0], set = { "pasture.amount" = 0.5 } }
+    """)
+    assert world.after(seconds=1.4).count("moss") == 0
+    assert world.after(seconds=0.1).tables["moss"].columns["pasture.amount"].tolist() == [0.5]
+    assert world.after(seconds=3).count("moss") == 0
