@@ -33,7 +33,8 @@ def stock(world: World, founders: Mapping[str, Founders] = {}) -> None:
         table, rng = world.tables[spawn.kind], world.rng(f"spawn.{name}")
         if spawn.kind in waiting:
             given = waiting.pop(spawn.kind)
-            world.queue.spawn(table, placed(world, name, given.arenas, rng) | given.columns, given.genomes)
+            new = _seats(placed(world, name, given.arenas, rng), given.arenas)
+            world.queue.spawn(table, new | given.columns, given.genomes)
         elif spawn.kind not in founders:
             arenas = np.arange(world.arenas).repeat(spawn.initial)
             new = placed(world, name, arenas, rng)
@@ -66,6 +67,12 @@ class Spawning(System):
             if table.waiting.count and (due := table.waiting["born"] <= world.frame + 1).any():
                 _let_in(world, table, table.waiting.rows(due))
                 table.waiting.keep(~due)
+
+
+def _seats(new: Rows, arenas: Array) -> Rows:
+    """One row for each entry of the rising `arenas`: the first of that arena, where clumps or lines gave more."""
+    rows = new["arena"].searchsorted(arenas) + np.arange(len(arenas)) - arenas.searchsorted(arenas)
+    return {name: values[rows] for name, values in new.items()}
 
 
 def _top_up(world: World, name: str, index: int, spawn: Spawn, table: Table) -> None:

@@ -3,7 +3,7 @@ import pytest
 
 from components.pose import Pose, Size
 from engine.ramps import ease
-from systems.upkeep.spawning import stock
+from systems.upkeep.spawning import Founders, stock
 
 
 @pytest.fixture
@@ -125,3 +125,13 @@ def test_a_pasture_grows_back_with_the_amount_that_its_spawner_gave(stocked):
     assert world.after(seconds=1.4).count("moss") == 0
     assert world.after(seconds=0.1).tables["moss"].columns["pasture.amount"].tolist() == [0.5]
     assert world.after(seconds=3).count("moss") == 0
+
+
+def test_founders_fill_clumps_one_after_the_other(play):
+    clumps = 'spawn.mites = { kind = "mite", clump = { size = [2, 2], within = 0 } }'
+    world = play(f"kinds.mite.size.radius = {{ gene = [1, 2] }}\n{clumps}", arenas=2)
+    genomes = [{"genes": np.array([share / 8])} for share in range(6)]
+    stock(world, {"mite": Founders(genomes, np.array([0, 0, 0, 1, 1, 1]))})
+    mites, at = world.tables["mite"], places(world, "mite")
+    assert mites.arena.tolist() == [0, 0, 0, 1, 1, 1] and (8 * mites[Size].radius).tolist() == [8, 9, 10, 11, 12, 13]
+    assert (at[1:] == at[:-1]).all(1).tolist() == [True, False, False, True, False]
