@@ -60,6 +60,8 @@ class Spawn(Settings):
             raise ValueError("give one placement: `at` with `within`, `spread` or `box`; or `inside`; or `line`")
         if self.spacing and (self.keep or not self.at):
             raise ValueError("a row with `spacing` starts `at` a place, and is laid once: give `count`, not `keep`")
+        if self.clump and self.drift is not None:
+            raise ValueError("`drift` would scatter a `clump`; let a kind with a `crop` drift, or spawn `inside` one")
         return self
 
     @property
