@@ -41,7 +41,7 @@ class Spawn(Settings):
     within: Extent | None = setting(None, "Anywhere in a disc of this radius.")
     box: tuple[Extent, Extent] | None = setting(None, "Anywhere in a rectangle of this size.")
     spread: Extent | None = setting(None, "A bell curve with this standard deviation, cut at `within`.")
-    inside: Name | None = setting(None, "Within the radius of a random entity of this other spawner.")
+    inside: Name | None = setting(None, "Within the radius of a random entity of this other spawner, while it has any.")
     line: list[Point] | None = setting(None, "Lay entities end to end along these points: a wall.", min_length=2)
     spacing: Point | None = setting(None, "Lay them in a row: each lies this much further on than the last.")
     heading: float | None = setting(None, "Degrees, anticlockwise from +y. Default: random.")

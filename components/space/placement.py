@@ -72,9 +72,11 @@ def scattered(world: World, spawn: Spawn, arenas: Array, rng: np.random.Generato
         rows = np.flatnonzero(zones.columns["spawner"] == list(world.scene.spawn).index(spawn.inside))
         rows = rows[zones.arena[rows].argsort(kind="stable")]
         first, last = (zones.arena[rows].searchsorted(arenas, side) for side in ("left", "right"))
-        if (last > first).all():
-            zone = rows[rng.integers(first, last)]
-            return zones[Pose].position[zone, :2] + in_disc(count, zones[Size].radius[zone], rng)
+        housed, places = last > first, np.empty((count, 2))
+        zone = rows[rng.integers(first[housed], last[housed])]
+        places[housed] = zones[Pose].position[zone, :2] + in_disc(len(zone), zones[Size].radius[zone], rng)
+        places[~housed] = (rng.random((count - len(zone), 2)) - 0.5) * world.scene.world.size
+        return places
     if spawn.spread:
         kept = 1.0 if spawn.within is None else -np.expm1(-0.5 * (spawn.within / spawn.spread) ** 2)
         return centre + _at_random_bearings(spawn.spread * np.sqrt(-2 * np.log1p(-kept * rng.random(count))), rng)

@@ -135,3 +135,11 @@ def test_founders_fill_clumps_one_after_the_other(play):
     mites, at = world.tables["mite"], places(world, "mite")
     assert mites.arena.tolist() == [0, 0, 0, 1, 1, 1] and (8 * mites[Size].radius).tolist() == [8, 9, 10, 11, 12, 13]
     assert (at[1:] == at[:-1]).all(1).tolist() == [True, False, False, True, False]
+
+
+def test_an_arena_without_its_zone_does_not_scatter_the_others(stocked):
+    world = stocked(spawner('count = 0, keep = 50, inside = "den"'), arenas=2)
+    world.queue.remove(world.tables["zone"], np.array([1]), "test")
+    world.settle()
+    away = np.hypot(*(places(world.after(frames=1)) - [9, -9]).T).reshape(2, 50)
+    assert away[0].max() <= 2 and away[1].max() > 20
