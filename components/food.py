@@ -1,11 +1,16 @@
 """What is eaten and caught, and what eats."""
 
-from typing import Annotated
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 from pydantic import Field
 
 from components.component import Array, Column, Component, KindName, State, column, setting
+
+if TYPE_CHECKING:
+    from components.kind import Kind
+    from components.scene import Scene
 
 
 class Edible(Component):
@@ -45,6 +50,10 @@ class Metabolism(Component):
     capacity: Column = column(1e9, "The most that it can hold.", low=0)
     gain: Column = column(1.0, "Multiplies the energy of what it eats.", low=0)
     starves_in_episodes: bool = setting(False, "It always dies at zero in real time; with this, in episodes too.")
+
+    def problems(self, kind: "Kind", scene: "Scene") -> Iterator[tuple[str, str]]:
+        if "metabolism.energy" in kind.genes() and ("division" in kind or "mating" in kind):
+            yield "energy", "a child starts with the energy that its parents give up, so this cannot be a gene"
 
 
 class Crop(Component):
