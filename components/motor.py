@@ -71,3 +71,7 @@ class Stamina(Component):
     refill: Column = column(10.0, "Seconds from empty to full.", low=1e-3)
 
     left = State("The share that remains.", start=1)
+
+    def problems(self, kind: "Kind", scene: "Scene") -> Iterator[tuple[str, str]]:
+        if not kind.find(Drive):
+            yield "", 'only a motor of type "drive" tires; use one, or remove this table'

@@ -67,3 +67,5 @@ class Steer(Component):
     def problems(self, kind: "Kind", scene: "Scene") -> Iterator[tuple[str, str]]:
         if self.revisit and "crop" not in scene.kinds[self.revisit.sites]:
             yield "revisit.sites", "this kind has no `crop`, so it has no seasons to remember"
+        if self.shun and "taste" not in kind:
+            yield "shun", "it cannot tell a bad meal without `taste = {}` in the same kind"

@@ -67,6 +67,8 @@ def test_an_error_that_a_case_causes_elsewhere_names_the_case(write, refused):
         ("kinds.mite.motor.speed={from=1,to=2,steps=3,when={x=1}}", 'no measure "x"'),
         ("evaluate.metric=x", 'no measure "x"'),
         ("evaluate.kind=seed", "no brain or genes"),
+        ("kinds.mite={stamina={},motor={type='velocity'}}", 'only a motor of type "drive" tires'),
+        ("kinds.mite.steer.shun={}", "without `taste = {}`"),
         ("kinds.mite={division={},metabolism={energy={gene=[1,9]}}}", "cannot be a gene"),
         ("spawn.seeds={drift=1,clump={size=[1,4]}}", "`drift` would scatter a `clump`"),
         ("kinds.mite.regrow={}", "a creature has one life"),
