@@ -68,10 +68,18 @@ def walkers(content: Content) -> list[Condition]:
         return []
     senseless: dict[str, Any] = {part.key: False for part in body.values() if part.named and part.senses()}
     senseless |= {key: False for key in ("brain", "memory") if key in body}
-    rules: dict[str, Any] = {rule: [] for rule in ("flee", "flock", "seek", "follow") if "steer" in body}
-    steers = [rules | {"circle": circle, "wander": wander} for circle, wander in WALKS]
-    overlays = [{"kinds": {kind: senseless | {"steer": steer}}, "evaluate": {"kind": kind}} for steer in steers]
-    return [Condition("walker", content.scene("evaluation", overlay=overlay), "random") for overlay in overlays]
+    idle: dict[str, Any] = {rule: [] for rule in ("flee", "flock", "seek", "follow")}
+    idle |= dict.fromkeys(("encircle", "revisit"), False)
+
+    def walker(changes: dict[str, Any], circle: float, wander: float) -> Condition:
+        steer = idle | {"circle": circle, "wander": wander}
+        overlay = {"kinds": {kind: changes | {"steer": steer}}, "evaluate": {"kind": kind}}
+        return Condition("walker", content.scene("evaluation", overlay=overlay), "random")
+
+    try:
+        return [walker(senseless, *walk) for walk in WALKS]
+    except BadInput:  # A measure, spawner or effector names one of those parts. They stay, and the walk overrules them.
+        return [walker({}, *walk) for walk in WALKS]
 
 
 def cases(content: Content) -> list[Condition]:

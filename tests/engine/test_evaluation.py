@@ -7,7 +7,7 @@ from components.evolution import Group
 from components.genomes.heredity import Heredity
 from engine.content import load
 from engine.episodes import Episode, Lineup, arenas_for, play, seating
-from engine.evaluation.conditions import Condition
+from engine.evaluation.conditions import Condition, walkers
 from engine.evaluation.trials import Trials, evaluate
 from engine.evaluation.verdicts import judged
 
@@ -64,6 +64,24 @@ def test_without_brains_the_script_is_held_against_the_senseless(content):
     found = evaluate(content, {})
     assert list(found.measures) == ["founders", "walker", "scripted"]
     assert [each.text.split(":")[0] for each in found.verdicts] == ["the challenge can be won", "walking is not enough"]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "measures.view.column=eyes.front.fov",
+        "measures.urge.column=brain.activity.0",
+        'spawn.mites.set={ "eyes.front.fov" = 30 }',
+        'kinds.mite.effectors.zoom={ sets = "eyes.front.fov", between = [10, 90] }',
+        'kinds.mite.steer={ seek = ["crumb"], encircle.quarry = "crumb" }',
+    ],
+)
+def test_the_walker_walks_the_same_whatever_else_its_body_has(content, change):
+    plain, other = (
+        content.changed(sets=["cases.scripted=false", "evaluate.seconds=2", *more]) for more in ((), [change])
+    )
+    ends = [Trials(each, {}, 0, 3).play(walkers(each)[1])["east"].tolist() for each in (plain, other)]
+    assert ends[0] == ends[1]
 
 
 def test_an_unknown_condition_is_refused(content):
