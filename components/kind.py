@@ -16,6 +16,8 @@ from components.values import Gene
 
 C = TypeVar("C", bound=Component)
 MOST_SENSES = 1_000_000
+# The settings of a brain that give a genome its meaning.
+SHAPING = ("type", "hidden", "fan_in", "biases", "recurrent", "pools", "filters", "kernel", "stride", "pool")
 
 
 @cache
@@ -91,6 +93,11 @@ class Kind(dict[str, Component]):
     def genes(self) -> dict[str, Gene]:
         """The inherited settings, in the order of a genome's `genes` array."""
         return {name: value for name, value in self.columns().items() if isinstance(value, Gene)}
+
+    def structure(self) -> tuple[Any, ...]:
+        """What two kinds must share for the genomes of one to work in the other."""
+        shape = [getattr(self.get("brain"), key, None) for key in SHAPING]
+        return self.senses(), self.actions(), list(self.genes()), shape
 
     @staticmethod
     def model() -> type[Settings]:

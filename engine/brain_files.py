@@ -15,25 +15,13 @@ from components.component import Array
 from components.errors import BadInput
 from components.genomes.heredity import Heredity
 from components.heritage import Genome
-from components.kind import Kind
+from components.kind import SHAPING, Kind
 from components.scene import Scene
 from engine.brain_xml import read_xml
 from engine.files import Pieces, chunks, write_arrays
 
 FORMAT = 1
 MOST_GENOMES = 10_000_000
-SHAPING = (
-    "type",
-    "hidden",
-    "fan_in",
-    "biases",
-    "recurrent",
-    "pools",
-    "filters",
-    "kernel",
-    "stride",
-    "pool",
-)  # The brain settings that give a genome its meaning.
 
 
 class Body(BaseModel):
@@ -48,10 +36,6 @@ class Body(BaseModel):
     def of(cls, kind: Kind) -> "Body":
         brain = kind["brain"].model_dump(mode="json", exclude_none=True) if "brain" in kind else {}
         return cls(senses=kind.senses(), actions=kind.actions(), genes=list(kind.genes()), brain=brain)
-
-    def structure(self) -> tuple[Any, ...]:
-        """What two bodies must share for the genomes of one to work in the other."""
-        return self.senses, self.actions, self.genes, [self.brain.get(key) for key in SHAPING]
 
 
 class Header(BaseModel):

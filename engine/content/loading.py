@@ -14,7 +14,7 @@ from engine.content.scaling import dump, headcount, scaled
 from engine.content.shapes import scene_shape
 from engine.content.sources import read_scene, read_set
 from engine.content.validation import validate
-from engine.content.variants import misnamed, named, staged
+from engine.content.variants import misnamed, named, staged, unfitting
 from engine.content.writing import document
 
 PHASES = ("realtime", "evaluation")  # Cases that the engine applies by itself. A scene need not define them.
@@ -131,11 +131,13 @@ class Content:
         yield from misarranged(self._written)
         scene, complaints = self._build(())
         yield from complaints
-        tried = scene.evaluate.cases if scene else []
+        base, tried = scene, scene.evaluate.cases if scene else []
         for name in self._cases if len(complaints) <= limits.ERRORS.most else ():
             scene, complaints = self._build((name,))
             if scene:
                 self.cases.append(name)
+                if base and name in PHASES:
+                    yield from (trace(problem, self._written) for problem in unfitting(name, base, scene))
             elif name in PHASES or name in tried or not self._changes:
                 yield from complaints
             else:  # A case that nothing plays by itself is an error only if it is wrong without those changes too.

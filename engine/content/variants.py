@@ -36,6 +36,14 @@ def misnamed(scene: Scene, cases: list[str]) -> Iterator[Problem]:
         yield next(named(scene))[0][:1], f"trials and changes make {count:,}, and {limits.VARIANTS}"
 
 
+def unfitting(phase: str, before: Scene, after: Scene) -> Iterator[Problem]:
+    """The case of a phase is played by the genomes of the scene without it."""
+    for name in before.creatures:
+        if name in after.kinds and after.kinds[name].structure() != before.kinds[name].structure():
+            reason = "this case cannot alter the senses, actions, genes or brain that the saved genomes are made for"
+            yield ("cases", phase, "kinds", name), f"{reason}; to cut a channel off, use `brain.silence`"
+
+
 def staged(
     build: Callable[[tuple[str, ...]], Scene], asked: tuple[str, ...], *, late: bool
 ) -> tuple[Scene, list[Problem]]:

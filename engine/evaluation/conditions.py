@@ -8,7 +8,6 @@ from components.errors import BadInput
 from components.evolution import Generational, Group
 from components.motor import Motor
 from components.scene import Scene
-from engine.brain_files import Body
 from engine.content import Content
 
 # Senseless ways to move: straight, circling widely and tightly, random turns, and noisy circling.
@@ -95,7 +94,7 @@ def cases(content: Content) -> list[Condition]:
 
 def suits(scene: Scene, variant: Scene, kind: str) -> bool:
     """Whether a kind's genomes from one scene work in another."""
-    return Body.of(variant.kinds[kind]).structure() == Body.of(scene.kinds[kind]).structure()
+    return variant.kinds[kind].structure() == scene.kinds[kind].structure()
 
 
 def duration(scene: Scene) -> float:

@@ -12,7 +12,7 @@ from components.errors import BadInput
 from components.scene import Scene
 from components.world import SYNC_FRAMES
 from engine import plugins, ramps
-from engine.brain_files import Body, load_brains
+from engine.brain_files import load_brains
 from engine.content import Content, check_memory, load
 from engine.files import replacing, write_text
 from engine.runs import checkpoints
@@ -182,5 +182,5 @@ def _structure(scene: Scene) -> dict[str, Any]:
         rules = scene.evolution.get(kind)
         phase = rules and rules.generational
         parts[f"the phases, population or scheme of {kind}"] = phase and (phase.population, phase.select.type)
-        parts[f"the senses, actions, genes or brain of {kind}"] = Body.of(scene.kinds[kind]).structure()
+        parts[f"the senses, actions, genes or brain of {kind}"] = scene.kinds[kind].structure()
     return parts

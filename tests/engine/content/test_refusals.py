@@ -67,6 +67,8 @@ def test_an_error_that_a_case_causes_elsewhere_names_the_case(write, refused):
         ("kinds.mite.motor.speed={from=1,to=2,steps=3,when={x=1}}", 'no measure "x"'),
         ("evaluate.metric=x", 'no measure "x"'),
         ("evaluate.kind=seed", "no brain or genes"),
+        ("cases.realtime.kinds.mite.clock={}", "this case cannot alter the senses"),
+        ("cases.evaluation.kinds.mite.brain.hidden=[5]", "this case cannot alter the senses"),
         ("kinds.mite={stamina={},motor={type='velocity'}}", 'only a motor of type "drive" tires'),
         ("kinds.mite.steer.shun={}", "without `taste = {}`"),
         ("kinds.mite={division={},metabolism={energy={gene=[1,9]}}}", "cannot be a gene"),
