@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from components.errors import BadInput
+from components.genomes.heredity import Heredity
 from components.scene import Scene
 from components.world import SYNC_FRAMES
 from engine import plugins, ramps
@@ -22,6 +23,7 @@ from engine.runs.keeper import Keeper, versions
 from engine.runs.logs import Logs, read_rows
 from engine.runs.realtime import Command, Realtime
 from engine.runs.run import Run
+from engine.runs.snapshot import Snapshot
 
 
 def first_phase(content: Content, seed: int, brains: Brains, device: str = "cpu") -> Generations | Realtime:
@@ -90,6 +92,8 @@ def resume(
         realtime = snapshot.facts["phase"] == Realtime.name
         before, scene = (each.scene("realtime") if realtime else each.scene() for each in (played, content))
         _check_fork(before, scene)
+        if scene != before:
+            _check_genomes(snapshot, scene)
         phase = Realtime(scene, seed, device) if realtime else Generations(scene, seed, device)
         if isinstance(phase, Realtime):
             undoing.callback(phase.world.close)
@@ -171,6 +175,16 @@ def _check_fork(played: Scene, scene: Scene) -> None:
     if changed := [part for part in then | now if then.get(part) != now.get(part)]:
         raise BadInput(f"a fork cannot change {changed[0]}; start a new run, with --brains to keep what evolved")
     check_memory(scene)
+
+
+def _check_genomes(snapshot: Snapshot, scene: Scene) -> None:
+    for name, genomes in snapshot.genomes.items():
+        heredity = Heredity(scene.kinds[kind := name.partition("/")[2]])
+        try:
+            for genome in genomes:
+                heredity.check(genome)
+        except BadInput as error:
+            raise BadInput(f"the saved brains do not fit kinds.{kind} in this fork: {error}") from None
 
 
 def _structure(scene: Scene) -> dict[str, Any]:

@@ -102,6 +102,12 @@ def test_a_fork_that_cannot_be_is_refused_and_writes_nothing(stopped, out, chang
     assert stopped.bytes() == before and not (stopped / "fork").exists()
 
 
+def test_a_fork_cannot_allow_fewer_neurons_than_have_evolved(runs):
+    runs.play(sets=["kinds.newt.brain.mutation.add_neuron=1"], generations=1)
+    with pytest.raises(BadInput, match=r"raise `brain\.most_hidden`"):
+        runs.resume(out="fork", sets=["kinds.newt.brain.most_hidden=0"])
+
+
 def test_commands_are_logged_and_played_again(runs, saved):
     def clicked(name, frames):
         with runs.open(name) as run:
