@@ -1,5 +1,6 @@
 """How a kind evolves: by generations, in real time, or one after the other."""
 
+import math
 from typing import Annotated, Literal, Self
 
 import numpy as np
@@ -57,6 +58,12 @@ class Generational(Settings):
     until: Until = setting(Until(), "When to hand over to the real-time phase, or end.")
     admit: Admission | None = setting(None, "A threshold for founders.")
     repeat: Repeat | None = setting(None, "Replays, for brains that learn. They apply in `evaluate` too.")
+
+    @property
+    def arenas(self) -> int:
+        """How many arenas give each genome its trials."""
+        genomes = 1 if self.group.of == "clones" else self.group.size or self.population
+        return self.trials * math.ceil(self.population / genomes)
 
     def fitness_of(self, measures: dict[str, Array]) -> Array:
         """The fitness of each seat of an episode, from its (arenas, group size) measures."""

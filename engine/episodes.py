@@ -188,11 +188,6 @@ def measured(scene: Scene, rows: Rows, frame: int) -> Array:
     return results
 
 
-def arenas_for(population: int, group: Group, trials: int = 1) -> int:
-    """How many arenas give each genome its trials."""
-    return trials * (population if group.of == "clones" else math.ceil(population / (group.size or population)))
-
-
 def seating(population: int, group: Group, arenas: int, rng: np.random.Generator) -> Array:
     """(arenas, group size) genomes, drawn in shuffled rounds so that all play about equally often."""
     size = group.size or population

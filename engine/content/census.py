@@ -3,7 +3,6 @@
 import math
 from itertools import pairwise
 
-from components.evolution import Generational
 from components.scene import Scene
 from components.spawn import PIECE, Spawn
 from engine.content.shapes import Key
@@ -26,18 +25,11 @@ def most_in_arena(scene: Scene, kind: str) -> tuple[Key, int]:
     return max(counts.items(), key=lambda item: item[1])
 
 
-def arenas_of(generational: Generational) -> int:
-    """The arenas that one generation plays in."""
-    group = generational.group
-    genomes = 1 if group.of == "clones" else group.size or generational.population
-    return generational.trials * math.ceil(generational.population / genomes)
-
-
 def arenas_at_once(scene: Scene) -> int:
     """The arenas in one batch of a generation."""
     played = [phases.generational for phases in scene.evolution.values() if phases.generational]
     creatures = sum(each.group.size or each.population for each in played)
-    return max(1, min(max(map(arenas_of, played)), scene.world.batch // creatures)) if played else 1
+    return max(1, min(max(each.arenas for each in played), scene.world.batch // creatures)) if played else 1
 
 
 def _spawned(spawn: Spawn) -> int:

@@ -9,7 +9,7 @@ from components.spawn import Spawn
 from components.table import Table
 from components.values import Gene, Ramp, extremes
 from engine.content import limits
-from engine.content.census import arenas_of, most_in_arena
+from engine.content.census import most_in_arena
 from engine.content.problems import Problem, suggestion
 
 
@@ -106,7 +106,7 @@ def _evolution(scene: Scene) -> Iterator[Problem]:
             here, group = ("evolution", name, "generational"), generational.group
             if generational.population > limits.POPULATION.most:
                 yield (*here, "population"), str(limits.POPULATION)
-            elif (arenas := arenas_of(generational)) > limits.ARENAS.most:
+            elif (arenas := generational.arenas) > limits.ARENAS.most:
                 yield (*here, "trials"), f"with this population that makes {arenas:,}, and {limits.ARENAS}"
             if group.of == "strangers" and (group.size or 0) > generational.population:
                 yield (

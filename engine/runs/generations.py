@@ -14,7 +14,7 @@ from components.scene import Scene
 from components.world import stream
 from engine import ramps
 from engine.admission import admit
-from engine.episodes import Episode, Lineup, Mapper, Outcome, arenas_for, play, seating
+from engine.episodes import Episode, Lineup, Mapper, Outcome, play, seating
 from engine.runs.logs import Row, lineage_rows
 from engine.runs.snapshot import Snapshot
 from engine.selection import Population, breed
@@ -87,11 +87,10 @@ class Generations:
 
     def episode(self) -> Episode:
         """What the coming generation plays."""
-        sizes = {kind: len(cohort.ids) for kind, cohort in self.coming.items()}
-        arenas = max(arenas_for(sizes[kind], rules.group, rules.trials) for kind, rules in self.rules.items())
+        arenas = max(rules.arenas for rules in self.rules.values())
         rng, lineups = stream([self.seed], "seating", self.generation), {}
         for kind, cohort in self.coming.items():
-            seats = seating(sizes[kind], self.rules[kind].group, arenas, rng)
+            seats = seating(len(cohort.ids), self.rules[kind].group, arenas, rng)
             lineups[kind] = Lineup(cohort.population.genomes, seats, cohort.population.species)
         seed = (self.seed, self.generation + 1)
         return Episode(

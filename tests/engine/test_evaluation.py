@@ -3,10 +3,10 @@ import pytest
 from scipy import stats
 
 from components.errors import BadInput
-from components.evolution import Group
+from components.evolution import Generational, Group
 from components.genomes.heredity import Heredity
 from engine.content import load
-from engine.episodes import Episode, Lineup, arenas_for, play, seating
+from engine.episodes import Episode, Lineup, play, seating
 from engine.evaluation.conditions import Condition, walkers
 from engine.evaluation.trials import Trials, evaluate
 from engine.evaluation.verdicts import judged
@@ -128,6 +128,7 @@ def test_1024_arenas_play_in_one_world_without_meeting(content):
 
 @pytest.mark.parametrize(("group", "shape"), [(Group(size=4), (6, 4)), (Group(size=3, of="clones"), (20, 3))])
 def test_seating_gives_every_genome_its_trials(group, shape):
-    seats = seating(10, group, arenas_for(10, group, trials=2), np.random.default_rng(0))
+    rules = Generational(population=10, group=group, trials=2, fitness={"food": 1})
+    seats = seating(10, group, rules.arenas, np.random.default_rng(0))
     assert seats.shape == shape and np.bincount(seats.ravel()).min() >= 2
     assert (seats == seats[:, :1]).all() == (group.of == "clones")
