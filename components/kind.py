@@ -3,14 +3,17 @@
 import importlib
 import operator
 import pkgutil
+from collections.abc import Sequence
 from functools import cache, reduce
 from typing import Annotated, Any, Self, TypeVar
 
+import numpy as np
 from pydantic import Discriminator, Field, GetCoreSchemaHandler, Tag, create_model
 from pydantic_core import CoreSchema, PydanticCustomError, core_schema
 
 import components
-from components.component import Component, Name, Settings
+from components.component import Array, Component, Name, Settings
+from components.heritage import Genome
 from components.pose import Size
 from components.values import Gene
 
@@ -93,6 +96,13 @@ class Kind(dict[str, Component]):
     def genes(self) -> dict[str, Gene]:
         """The inherited settings, in the order of a genome's `genes` array."""
         return {name: value for name, value in self.columns().items() if isinstance(value, Gene)}
+
+    def expressed(self, genomes: Sequence[Genome]) -> dict[str, Array]:
+        """What some genomes make of each inherited setting, by column name."""
+        return {
+            name: gene.express(np.array([genome["genes"][index] for genome in genomes], np.float64))
+            for index, (name, gene) in enumerate(self.genes().items())
+        }
 
     def structure(self) -> tuple[Any, ...]:
         """What two kinds must share for the genomes of one to work in the other."""

@@ -176,8 +176,7 @@ class World:
             self.next_id += len(new["id"])
             if table.creature:
                 heirs = heirs or [self.heredity(table.name).random(self.rng("founders")) for _ in new["id"]]
-                for index, (name, gene) in enumerate(table.kind.genes().items()):
-                    new[name] = gene.express(np.array([genome["genes"][index] for genome in heirs], np.float64))
+                new |= table.kind.expressed(heirs)
             self.admit(table, new, heirs)
         self.queue = Queue()
 

@@ -52,10 +52,8 @@ def tune(
     )
     kind = subject(scene)[0]
     save_brains(to, saved | {kind: [tuned.genome]}, scene)
-    genes = {
-        name: [float(gene.express(genome["genes"][index])) for genome in (saved[kind][0], tuned.genome)]
-        for index, (name, gene) in enumerate(scene.kinds[kind].genes().items())
-    }
+    expressed = scene.kinds[kind].expressed([saved[kind][0], tuned.genome])
+    genes = {name: values.tolist() for name, values in expressed.items()}
     if as_json:
         return print_json({"before": tuned.before, "after": tuned.after, "genes": genes, "file": str(to)})
     rows = table("gene", "before", "after")

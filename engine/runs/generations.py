@@ -113,7 +113,7 @@ class Generations:
         for kind, rules in self.rules.items():
             cohort, rng = self.coming[kind], stream([self.seed], "breeding", kind, self.generation)
             fitness, measures = scores(rules, outcome.measures[kind], episode.lineups[kind])
-            genes = self._genes(kind, cohort)
+            genes = self.scene.kinds[kind].expressed(cohort.population.genomes)
             metrics.append(self._metrics(kind, cohort, fitness, measures | genes))
             lineage.append(self._lineage(kind, cohort, fitness, measures | genes))
             bred = breed(rules.select, self.heredity[kind], cohort.population, fitness, measures, rng)
@@ -171,11 +171,6 @@ class Generations:
             until = self.rules[kind].until
             self.finished |= bool(until.reached) and all(means[name] >= bar for name, bar in until.reached.items())
             self.finished |= self.generation - self.records[kind][1] >= (until.plateau or np.inf)
-
-    def _genes(self, kind: str, cohort: Cohort) -> dict[str, Array]:
-        genes = self.scene.kinds[kind].genes()
-        shares = np.array([genome["genes"] for genome in cohort.population.genomes], float).T if genes else ()
-        return {name: gene.express(share) for (name, gene), share in zip(genes.items(), shares, strict=True)}
 
     def _metrics(self, kind: str, cohort: Cohort, fitness: Array, traits: dict[str, Array]) -> Row:
         row = dict(frames=self.frames, time=self.frames * self.scene.world.step, phase=self.name, kind=kind)

@@ -72,9 +72,9 @@ def restore_world(world: World, snapshot: Snapshot, played: Scene) -> None:
             _refitted(world, table, snapshot.under(f"{p}/{name}"), changed) for p in ("living", "waiting")
         )
         genomes = snapshot.genomes.get(f"living/{name}")
-        for index, (column, gene) in enumerate(table.kind.genes().items()):
-            if column in changed:
-                living[column] = gene.express(np.array([genome["genes"][index] for genome in genomes or ()]))
+        living |= {
+            column: values for column, values in table.kind.expressed(genomes or ()).items() if column in changed
+        }
         world.admit(table, living, genomes)
         table.waiting.append(waiting)
 
