@@ -27,6 +27,10 @@ class Space(Settings):
     log_every: float = setting(60.0, "Seconds between rows of metrics in real time.", gt=0, le=1e9)
     batch: int = setting(2048, "About how many creatures play at once; arenas are batched to fit.", ge=1)
 
+    def frames(self, seconds: float) -> int:
+        """A duration as whole frames, and one at least."""
+        return max(round(seconds / self.step), 1)
+
 
 class Evaluation(Settings):
     """How `evaluate` tries brains: in episodes, with every ramp at its end. A case named `evaluation` applies."""
@@ -85,7 +89,7 @@ class Scene(Settings):
     def at(self, frame: int) -> "Scene":
         """What a world that started as this scene is after so many frames."""
         sequel = self._links.get("sequel")
-        return sequel[1].at(frame) if sequel and max(round(sequel[0].seconds / self.world.step), 1) <= frame else self
+        return sequel[1].at(frame) if sequel and self.world.frames(sequel[0].seconds) <= frame else self
 
     @property
     def trial_cases(self) -> list[str]:

@@ -59,7 +59,7 @@ def tune(
         raise BadInput(f"there is nothing to tune: kinds.{kind} needs a `gene`, and a generational `fitness`")
     if not brains.get(kind):
         raise BadInput(f"there are no saved brains of kind {kind} to tune")
-    winner, each, frames = brains[kind][0], arenas or rules.trials, max(round(rules.seconds / scene.world.step), 1)
+    winner, each, frames = brains[kind][0], arenas or rules.trials, scene.world.frames(rules.seconds)
 
     def score(rows: Array, draw: int) -> Array:
         seats = np.arange(len(rows)).repeat(each)[:, None].repeat(group_of(scene, kind).size or 1, 1)

@@ -69,7 +69,7 @@ class Environment(ParallelEnv):
         self._teams = [_team(scene, kind, reward) for kind in _kinds(scene, kinds)]
         rules = generational(scene, self._teams[0].kind)
         seconds = scene.evaluate.seconds or (rules.seconds if rules else 60.0)
-        self.max_cycles = max_cycles or max(round(seconds / scene.world.step), 1)
+        self.max_cycles = max_cycles or scene.world.frames(seconds)
         self.possible_agents = [name for team in self._teams for name in team.names]
         self.agents: list[str] = []
         self.observation_spaces: ByAgent = {}

@@ -39,7 +39,7 @@ class Trials:
         lineups = {name: self._lineup(condition, name, random=not suits(base, scene, name)) for name in others}
         lineups[kind] = self._lineup(condition, kind, random=condition.players == "random")
         crowd = sum(group_of(base, name).size or 1 for name in lineups)
-        frames, seed = max(round(seconds / scene.world.step), 1), (self.seed, FRESH)
+        frames, seed = scene.world.frames(seconds), (self.seed, FRESH)
         episode = Episode(scene, lineups, frames, seed, device=self.device, crowd=crowd)
         minutes = frames * scene.world.step / 60
         measures = play(episode, self.mapper).measures[kind]

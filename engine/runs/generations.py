@@ -56,7 +56,7 @@ class Generations:
         self.scene, self.seed, self.device = scene, seed, device
         self.rules = {kind: rules.generational for kind, rules in scene.evolution.items() if rules.generational}
         self.heredity = {kind: Heredity(scene.kinds[kind]) for kind in self.rules}
-        self.length = max(round(max(rules.seconds for rules in self.rules.values()) / scene.world.step), 1)  # frames
+        self.length = scene.world.frames(max(rules.seconds for rules in self.rules.values()))
         self.generation = self.frames = self.agent_steps = self.next_id = 0
         self.progress: ramps.Progress = {}
         self.records: dict[str, list[float]] = {}  # By kind: the best mean fitness, and the generation that set it.

@@ -44,7 +44,7 @@ class Realtime:
         self.generation = 0  # The most births that have, on average, lain between the living and the first founders.
         self.progress: ramps.Progress = {}
         self.commands: list[Command] = []
-        self.interval = max(int(self.world.frames(scene.world.log_every)), 1)
+        self.interval = scene.world.frames(scene.world.log_every)
         rules = [each.realtime for each in scene.evolution.values() if each.realtime] or [Rules()]
         self.length = int(self.world.frames(max(each.seconds for each in rules)))
         self.census: dict[str, Census] = {}
