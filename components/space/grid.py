@@ -37,7 +37,7 @@ class Pairs(NamedTuple):
 
 
 class Grid:
-    """A world's resource: `world.resource(Grid).pairs(hunters, food, 1.0)`.
+    """A world's resource: `world.resource(Grid).pairs(eaters, food, 1.0)`.
 
     Sorting a table into cells costs a few nanoseconds a row, so each query sorts afresh, into cells of its own reach.
     """

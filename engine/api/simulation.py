@@ -185,7 +185,7 @@ class Entities:
 
 
 class Entity:
-    """One entity, whose attributes are its components in esper: `ant.metabolism.energy += 1`."""
+    """One entity, whose attributes are its components in esper: `entity.metabolism.energy += 1`."""
 
     __slots__ = ("_simulation", "_table", "id")
 
