@@ -87,9 +87,7 @@ class Rehearsal:
             old = heritage.genome.copy()
             heritage.genome[rows] = table.genomes.add(genomes)
             table.genomes.release(np.setdiff1d(old, heritage.genome))
-            for index, (name, gene) in enumerate(table.kind.genes().items()):
-                columns[name] = gene.express(np.array([each["genes"][index] for each in genomes], float))
-            for name, values in columns.items():
+            for name, values in (columns | table.kind.expressed(genomes)).items():
                 table.columns[name][rows] = values
             heritage.generation[rows] = cast.generation
 
