@@ -90,8 +90,6 @@ def _columns(scene: Scene) -> Iterator[Problem]:
 
 
 def _evolution(scene: Scene) -> Iterator[Problem]:
-    if scene.evaluate.kind and scene.evaluate.kind not in scene.creatures:
-        yield ("evaluate", "kind"), "this kind has no brain or genes, and does not evolve"
     judged = scene.evolution.get(scene.evaluate.kind or next(iter(scene.creatures), ""))
     if scene.evaluate.metric == "fitness" and not (judged and judged.generational):
         yield ("evaluate", "metric"), "only a kind with a `generational` phase has a fitness; name a measure"
