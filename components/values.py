@@ -119,7 +119,7 @@ Value = Annotated[
     Discriminator(
         form_of,
         custom_error_type="value_form",
-        custom_error_message="write a number, or a table with `uniform`, `normal`, `choice`, `gene`, or `from` and `to`",
+        custom_error_message="write a number, or a table of `uniform`, `normal`, `choice`, `gene`, or `from` and `to`",
     ),
 ]
 

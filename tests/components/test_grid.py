@@ -15,7 +15,7 @@ def test_the_grid_finds_the_pairs_that_comparing_all_with_all_finds(play, seed, 
     apart = places[None] - places[:, None]
     if edges == "wrap":
         apart = (apart + np.array([15, 10])) % [30, 20] - [15, 10]
-    near = (np.hypot(*apart.T).T <= reach) & (arenas[:, None] == arenas) & ~np.eye(len(places), dtype=bool)
+    near = (reach >= np.hypot(*apart.T).T) & (arenas[:, None] == arenas) & ~np.eye(len(places), dtype=bool)
 
     pairs = world.resource(Grid).pairs(mites, mites, reach)
 
