@@ -15,6 +15,7 @@ from tools.bench.timing import apart
 
 Rows = Iterator[tuple[Any, ...]]  # The first is the heading.
 EYE, BRAIN = "kinds.ant.eyes.front", "kinds.ant.brain"
+HEADLINE = [("ants", 100), ("ants", 1000), ("wolf", 150), ("wolf", 1000)]
 UNTUNED = {
     "Ants with 17x43 eyes": ("ants", 200, [f"{EYE}.columns=17", f"{EYE}.rows=43"]),
     "Ants with 55x55 eyes of 200 degrees": ("ants", 100, [f"{EYE}.columns=55", f"{EYE}.rows=55", f"{EYE}.fov=200"]),
@@ -33,7 +34,7 @@ UNTUNED = {
 
 def headline(yardstick: Path | None, **_: Any) -> Rows:
     yield "Scene", "Creatures", "Plain, agent-steps/s", "Formicary", "Ratio", "Frame, ms"
-    for scene, count in [("ants", 100), ("ants", 1000), ("wolf", 150), ("wolf", 1000)]:
+    for scene, count in HEADLINE:
         if yardstick:
             theirs = float(subprocess.check_output([sys.executable, yardstick, scene, str(count)]))
         else:
@@ -82,6 +83,12 @@ def _rate(scene: str, agents: int | None, champion: bool, device: str) -> float 
         return None
 
 
+def interfaces(**_: Any) -> Rows:
+    yield "Scene", "Creatures", "Headless run, agent-steps/s", "Python API"
+    for scene, count in HEADLINE:
+        yield scene, count, *ours.interfaces(scene, count)
+
+
 def untuned(device: str, **_: Any) -> Rows:
     yield "Scene", "Creatures", "Agent-steps/s"
     for name, (scene, agents, sets) in UNTUNED.items():
@@ -111,7 +118,7 @@ def around_the_frame(**_: Any) -> Rows:
 
 TABLES = {
     table.__name__.replace("_", "-"): table
-    for table in (headline, against_peers, scenes, untuned, brain_sizes, around_the_frame)
+    for table in (headline, against_peers, scenes, interfaces, untuned, brain_sizes, around_the_frame)
 }
 
 

@@ -4,7 +4,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +12,10 @@ import numpy as np
 
 from components.genomes.heredity import Heredity
 from components.world import World
-from engine import profiling
+from engine import api, profiling
 from engine.content import load
+from engine.episodes import outcome_of
+from engine.runs.opening import start
 from engine.selection import Population, breed
 from engine.subjects import find
 from systems.schedule import install
@@ -57,6 +59,26 @@ def generations() -> float:
     return per_second(lambda: held.append(breed(rules.select, heredity, held.pop(), rng.random(150), {}, rng)), 0.3)
 
 
+def interfaces(scene: str, agents: int) -> tuple[float, float]:
+    """Agent-steps a second of a headless run with its logs, and of the API with a column read in each frame."""
+    found = find(scene, agents=agents)
+    with tempfile.TemporaryDirectory() as folder, start(found.content, seed=1, out=Path(folder)) as run:
+        headless = _steps_per_second(run.advance, lambda: run.status()["agent_steps"])
+    with api.load(scene, seed=1, agents=agents) as simulation:
+        creatures, counts = simulation[simulation.scene.creatures[0]], simulation.world.counts
+        return headless, _steps_per_second(
+            lambda: (simulation.step(), creatures["pose.position"].mean(0)), lambda: counts["agent_steps"]
+        )
+
+
+def _steps_per_second(advance: Callable[[], Any], steps: Callable[[], int]) -> float:
+    advance()
+    before, begun = steps(), time.perf_counter()
+    while time.perf_counter() - begun < SECONDS:
+        advance()
+    return (steps() - before) / (time.perf_counter() - begun)
+
+
 def command(*arguments: object) -> float:
     """Seconds that a command takes, start-up included."""
     begun = time.perf_counter()
@@ -72,19 +94,18 @@ def commands() -> dict[str, float]:
             "`check wolf`": min(command("check", "wolf") for _ in range(3)),
             "`wolf --frames 1`": command("wolf", "--frames", 1, *run, Path(folder, "wolf")),
             "`ants --frames 1`": command("ants", "--frames", 1, *run, Path(folder, "ants")),
-            "`report` of that run, without verdicts": command("report", Path(folder, "ants"), "--evaluate", "none"),
+            "`evaluate wolf --champion`": command("evaluate", "wolf", "--champion"),
+            "`report` of that ant run, without verdicts": command("report", Path(folder, "ants"), "--evaluate", "none"),
         }
 
 
 def surroundings() -> dict[str, float]:
     """Milliseconds of what lies between frames."""
-    from engine.runs.opening import start
-
     found, costs = find("wolf"), {}
     with tempfile.TemporaryDirectory() as folder:
         with start(found.content, seed=1, out=Path(folder, "wolf")) as run:
             run.advance()
-            run.mapper = lambda play, batches: [_timed(play, batch, costs) for batch in batches]
+            run.mapper = lambda _, batches: [_timed(batch, costs) for batch in batches]
             whole = 1000 / per_second(run.advance, warm_up=0)
             frames = costs.pop("frames") / costs.pop("episodes")
             costs = {"A wolf generation": whole, "Of that, all but its frames": whole - frames}
@@ -93,9 +114,7 @@ def surroundings() -> dict[str, float]:
     return costs
 
 
-def _timed(play: Any, batch: Any, costs: dict[str, float]) -> Any:
-    from engine.episodes import outcome_of
-
+def _timed(batch: Any, costs: dict[str, float]) -> Any:
     with batch.open() as world:
         begun = time.perf_counter()
         world.advance(batch.frames)
