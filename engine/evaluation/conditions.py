@@ -94,7 +94,7 @@ def cases(content: Content) -> list[Condition]:
 
 def suits(scene: Scene, variant: Scene, kind: str) -> bool:
     """Whether a kind's genomes from one scene work in another."""
-    return variant.kinds[kind].structure() == scene.kinds[kind].structure()
+    return kind in variant.kinds and variant.kinds[kind].structure() == scene.kinds[kind].structure()
 
 
 def duration(scene: Scene) -> float:

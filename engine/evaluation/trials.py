@@ -36,6 +36,7 @@ class Trials:
         kind = subject(base)[0]
         seconds = conditions.duration(scene)
         others = [name for name in self.brains if name != kind and self.brains[name] and name in scene.creatures]
+        others = [name for name in others if all(suits(scene, trial, name) for trial in scene.trials(0))]
         lineups = {name: self._lineup(condition, name, random=not suits(base, scene, name)) for name in others}
         lineups[kind] = self._lineup(condition, kind, random=condition.players == "random")
         crowd = sum(group_of(base, name).size or 1 for name in lineups)

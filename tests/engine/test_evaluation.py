@@ -84,6 +84,18 @@ def test_the_walker_walks_the_same_whatever_else_its_body_has(content, change):
     assert ends[0] == ends[1]
 
 
+def test_a_bystander_that_a_trial_rebuilds_plays_without_its_saved_brains(content):
+    sets = ["kinds.gnat={ motor = {}, clock = {}, brain.type = 'perceptron' }", "spawn.gnats.kind=gnat"]
+    sets += ["cases.wary.kinds.gnat.compass={}", "evaluate.seconds=1"]
+    content = content.changed(sets=[*sets, "evolution.mite.generational={ fitness.food = 1, cases = ['wary'] }"])
+    scene, mites = content.scene("evaluation"), {"mite": [forager()]}
+    gnats = {"gnat": [Heredity(scene.kinds["gnat"]).random(np.random.default_rng(0))]}
+    ends = [
+        Trials(content, brains, 0, 2).play(Condition("evolved", scene))["east"] for brains in (mites, mites | gnats)
+    ]
+    assert ends[0].tolist() == ends[1].tolist()
+
+
 def test_an_unknown_condition_is_refused(content):
     with pytest.raises(BadInput, match="no condition `deaf`"):
         evaluate(content, {"mite": [forager()]}, only=["deaf"])
