@@ -74,7 +74,7 @@ class Scene(Settings):
     def linked(self, **links: Any) -> Self:
         """A copy that knows its `trials`, or its next change and scene: `era` by generation, `sequel` in seconds."""
         scene = self.model_copy()
-        scene._links = self._links | links
+        scene._links = self._links | {name: link for name, link in links.items() if link}
         return scene
 
     def trials(self, generation: int) -> list["Scene"]:
