@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from components.component import Array
-from components.evolution import Admission, Generational
+from components.evolution import Admission, Generational, Group
 from components.genomes.heredity import Heredity
 from components.heritage import Genome
 from components.scene import Scene
@@ -63,10 +63,14 @@ class Generations:
         self.finished = False  # Whether `until` is met, ramps and generations aside.
         self.coming: dict[str, Cohort] = {}  # The generation that plays next.
         self.scored: dict[str, Cohort] = {}  # The last that played, the fittest first.
+        self.guests: Brains = {}  # Saved brains of kinds that play along, and do not evolve by generations.
 
     def found(self, brains: Brains, progress: ramps.Progress) -> None:
         """Makes generation 0, from copies of saved brains for the kinds that have them."""
         self.progress = progress
+        self.guests = {
+            kind: brains[kind] for kind in self.scene.creatures if brains.get(kind) and kind not in self.rules
+        }
         for kind, rules in self.rules.items():
             rng, saved = stream([self.seed], "founders", kind), brains.get(kind)
             count = range(rules.population)
@@ -83,7 +87,7 @@ class Generations:
         return {"population": population, "births": 0, "immigrants": 0, "agent_steps": self.agent_steps}
 
     def brains(self) -> Brains:
-        return {kind: cohort.population.genomes for kind, cohort in self.scored.items()}
+        return {kind: cohort.population.genomes for kind, cohort in self.scored.items()} | self.guests
 
     def episode(self) -> Episode:
         """What the coming generation plays."""
@@ -92,6 +96,9 @@ class Generations:
         for kind, cohort in self.coming.items():
             seats = seating(len(cohort.ids), self.rules[kind].group, arenas, rng)
             lineups[kind] = Lineup(cohort.population.genomes, seats, cohort.population.species)
+        for kind, saved in self.guests.items():
+            if count := sum(spawn.initial for spawn in self.scene.spawn.values() if spawn.kind == kind):
+                lineups[kind] = Lineup(saved, seating(len(saved), Group(size=count), arenas, rng))
         seed = (self.seed, self.generation + 1)
         return Episode(
             self.scene, lineups, self.length, seed, (self.seed,), self.generation, self.progress, self.device
@@ -129,6 +136,7 @@ class Generations:
 
     def save(self, snapshot: Snapshot) -> None:
         snapshot.facts["generations"] = {name: getattr(self, name) for name in self.FACTS}
+        snapshot.genomes |= {f"guests/{kind}": saved for kind, saved in self.guests.items()}
         for kind in self.rules:
             self.coming[kind].save(snapshot, f"coming/{kind}")
             self.scored[kind].save(snapshot, f"scored/{kind}")
@@ -141,6 +149,9 @@ class Generations:
             before = played.evolution[kind].generational
             if before and (before.until, before.fitness) != (rules.until, rules.fitness):
                 self.finished, self.records = False, {}
+        self.guests = {
+            kind: saved for kind in self.scene.creatures if (saved := snapshot.genomes.get(f"guests/{kind}"))
+        }
         self.coming = {kind: Cohort.restored(snapshot, f"coming/{kind}") for kind in self.rules}
         self.scored = {kind: Cohort.restored(snapshot, f"scored/{kind}") for kind in self.rules}
 

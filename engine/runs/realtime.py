@@ -51,17 +51,12 @@ class Realtime:
 
     def found(self, brains: Brains, progress: ramps.Progress) -> None:
         """Starts a run, from copies of saved brains for the kinds that have them."""
-        founders = {}
-        for kind, saved in brains.items():
-            count = sum(spawn.initial for spawn in self.scene.spawn.values() if spawn.kind == kind)
-            if saved and count:
-                founders[kind] = Founders([saved[i % len(saved)] for i in range(count)], np.zeros(count, np.int64))
         self._begin(progress)
-        stock(self.world, founders)
+        stock(self.world, self._copies(brains))
 
     def succeed(self, earlier: Generations) -> None:
         """Starts from the last generation that was scored, each genome as a child of its old self."""
-        world, founders = self.world, {}
+        world, founders = self.world, self._copies(earlier.guests)
         self.offset, self.generation, world.epoch = earlier.frames, earlier.generation, earlier.generation
         world.next_id, world.counts["agent_steps"] = earlier.next_id, earlier.agent_steps
         for kind, cohort in earlier.scored.items():
@@ -152,6 +147,15 @@ class Realtime:
         restore_world(self.world, snapshot, played)
         for kind, census in self.census.items():
             census.facts, census.last = facts["census"][kind], snapshot.genomes[f"last/{kind}"]
+
+    def _copies(self, brains: Brains) -> dict[str, Founders]:
+        """As many of each kind as its spawners start with."""
+        founders = {}
+        for kind, saved in brains.items():
+            count = sum(spawn.initial for spawn in self.scene.spawn.values() if spawn.kind == kind)
+            if saved and count:
+                founders[kind] = Founders([saved[i % len(saved)] for i in range(count)], np.zeros(count, np.int64))
+        return founders
 
     def _begin(self, progress: ramps.Progress) -> None:
         self.progress = ramps.carried(self.scene, progress)

@@ -1,5 +1,6 @@
 """Catching."""
 
+from components.crowding import room_for_fruit
 from components.food import Prey
 from components.pose import Pose, Size
 from components.space.contacts import claims
@@ -22,5 +23,6 @@ class Catching(System):
                 world.queue.remove(table, caught, cause="caught")
                 for kind, count in prey.drops.items():
                     dropped = world.tables[kind]
-                    new = beside(world, table, caught.repeat(count), dropped, prey.scatter, world.rng("catching"))
+                    sources = caught.repeat(count)[: room_for_fruit(world, dropped, count * len(caught))]
+                    new = beside(world, table, sources, dropped, prey.scatter, world.rng("catching"))
                     world.queue.spawn(dropped, new)

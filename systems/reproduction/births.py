@@ -3,23 +3,11 @@
 import numpy as np
 
 from components.component import Array
-from components.evolution import Realtime
 from components.heritage import Heritage
 from components.pose import Size
 from components.space.placement import beside
 from components.table import Table
 from components.world import World
-
-
-def room(world: World, table: Table, wanted: int) -> int:
-    """How many of the wanted births the population's cap allows."""
-    evolution = world.scene.evolution.get(table.name)
-    cap = (evolution and evolution.realtime) or Realtime()
-    expected = sum(len(new["id"]) for queued, new, _ in world.queue.spawns if queued is table)
-    allowed = min(wanted, max(cap.cap * world.arenas - int(table.alive.sum()) - expected, 0))
-    if allowed < wanted:
-        world.counts[f"capped.{table.name}"] += 1
-    return allowed
 
 
 def bear(world: World, table: Table, mothers: Array, fathers: Array | None, energy: Array | float) -> None:

@@ -5,12 +5,13 @@ from numba import njit
 
 from components.breeding import Mating, Signal
 from components.component import Array
+from components.crowding import room
 from components.food import Metabolism
 from components.pose import Pose
 from components.space.grid import Grid
 from components.table import Table
 from components.world import World
-from systems.reproduction.births import bear, room
+from systems.reproduction.births import bear
 from systems.system import System
 
 

@@ -1,9 +1,10 @@
 """Birth by division."""
 
 from components.breeding import Division
+from components.crowding import room
 from components.food import Metabolism
 from components.world import World
-from systems.reproduction.births import bear, room
+from systems.reproduction.births import bear
 from systems.system import System
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from components.crowding import room_for_fruit
 from components.food import Crop
 from components.space.placement import beside
 from components.world import World
@@ -21,5 +22,6 @@ class Fruiting(System):
             rows = (world.frame % period == (crop.phase * period).astype(np.int64)).nonzero()[0]
             if len(rows):
                 fruit = world.tables[crop.kind]
-                new = beside(world, table, rows.repeat(crop.count), fruit, crop.within, world.rng("fruiting"))
+                sources = rows.repeat(crop.count)[: room_for_fruit(world, fruit, crop.count * len(rows))]
+                new = beside(world, table, sources, fruit, crop.within, world.rng("fruiting"))
                 world.queue.spawn(fruit, new)

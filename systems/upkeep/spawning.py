@@ -19,7 +19,7 @@ from systems.system import System
 
 @dataclass(frozen=True)
 class Founders:
-    """Creatures that take the place of those that their kind's first spawner would make."""
+    """Creatures that take the place of those that their kind's spawners would make, in order of arena."""
 
     genomes: list[Genome]
     arenas: Array
@@ -28,14 +28,14 @@ class Founders:
 
 def stock(world: World, founders: Mapping[str, Founders] = {}) -> None:
     """Fills a new world, spawner by spawner. Each has its own stream, so that a change to one moves no other."""
-    waiting = dict(founders)
     for name, spawn in world.scene.spawn.items():
         table, rng = world.tables[spawn.kind], world.rng(f"spawn.{name}")
-        if spawn.kind in waiting:
-            given = waiting.pop(spawn.kind)
-            new = _seats(placed(world, name, given.arenas, rng), given.arenas)
-            world.queue.spawn(table, new | given.columns, given.genomes)
-        elif spawn.kind not in founders:
+        if given := founders.get(spawn.kind):
+            mine = np.flatnonzero(_dealt(world, spawn.kind, given.arenas) == name)
+            new = _seats(placed(world, name, given.arenas[mine], rng), given.arenas[mine])
+            columns = {column: values[mine] for column, values in given.columns.items()}
+            world.queue.spawn(table, new | columns, [given.genomes[index] for index in mine.tolist()])
+        else:
             arenas = np.arange(world.arenas).repeat(spawn.initial)
             new = placed(world, name, arenas, rng)
             if spawn.drift is not None:
@@ -46,6 +46,14 @@ def stock(world: World, founders: Mapping[str, Founders] = {}) -> None:
                 new["pose.position"][:, :2] = places
             world.queue.spawn(table, new)
         world.settle()
+
+
+def _dealt(world: World, kind: str, arenas: Array) -> Array:
+    """The name of each founder's spawner. An arena's founders are shared out as the spawners' own numbers are."""
+    spawners = {name: spawn.initial for name, spawn in world.scene.spawn.items() if spawn.kind == kind}
+    bounds = np.cumsum(list(spawners.values())) / max(sum(spawners.values()), 1)
+    place = (np.arange(len(arenas)) - arenas.searchsorted(arenas) + 0.5) / np.bincount(arenas)[arenas]
+    return np.array(list(spawners))[bounds.searchsorted(place) % len(bounds)]
 
 
 class Spawning(System):

@@ -143,3 +143,23 @@ def test_an_arena_without_its_zone_does_not_scatter_the_others(stocked):
     world.settle()
     away = np.hypot(*(places(world.after(frames=1)) - [9, -9]).T).reshape(2, 50)
     assert away[0].max() <= 2 and away[1].max() > 20
+
+
+def test_founders_are_shared_among_their_kinds_spawners_in_each_arena(play):
+    world = play(
+        """kinds.mite = {}
+        evolution.mite.realtime = {}
+        spawn.west = { kind = "mite", count = 1, at = [-5, 0] }
+        spawn.east = { kind = "mite", count = 3, at = [5, 0] }""",
+        arenas=2,
+    )
+    stock(world, {"mite": Founders([{}] * 16, np.arange(2).repeat(8), {"heritage.member": np.arange(16)})})
+    columns = world.tables["mite"].columns
+    assert columns["heritage.member"][places(world, "mite")[:, 0] == -5].tolist() == [0, 1, 8, 9]
+    assert np.bincount(columns["arena"]).tolist() == [8, 8]
+
+
+def test_a_crop_of_crops_stops_at_the_cap(play):
+    world = play('kinds.weed.crop = { kind = "weed", count = 10, every = 0.1 }')
+    world.put("weed", (0, 0))
+    assert world.after(frames=6).count("weed") == 500

@@ -131,7 +131,7 @@ def main(
 ) -> None:
     for name in tables or TABLES:
         print(f"\n## {name}\n")
-        for index, row in enumerate(TABLES[name](device=device, yardstick=yardstick)):  # type: ignore[operator]
+        for index, row in enumerate(TABLES[name](device=device, yardstick=yardstick)):
             cells = (cell if isinstance(cell, str) else f"{float(f'{cell:.3g}'):,.10g}" for cell in row)
             print(f"| {' | '.join(cells)} |" + ("\n" + "| --- " * len(row) + "|") * (index == 0), flush=True)
 

@@ -101,7 +101,8 @@ def commands() -> dict[str, float]:
 
 def surroundings() -> dict[str, float]:
     """Milliseconds of what lies between frames."""
-    found, costs = find("wolf"), {}
+    found = find("wolf")
+    costs: dict[str, float] = {}
     with tempfile.TemporaryDirectory() as folder:
         with start(found.content, seed=1, out=Path(folder, "wolf")) as run:
             run.advance()

@@ -4,6 +4,7 @@ import os
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -116,6 +117,11 @@ def neat_python_generations(inputs: int, outputs: int) -> float:
         (path := Path(folder, "config")).write_text(NEAT_CONFIG.format(inputs=inputs, outputs=outputs, numbers=numbers))
         parts = neat.DefaultGenome, neat.DefaultReproduction, neat.DefaultSpeciesSet, neat.DefaultStagnation
         population, rng = neat.Population(neat.Config(*parts, str(path))), np.random.default_rng(0)
+
+    def score(genomes: list[tuple[int, Any]], _: object) -> None:
+        for _, genome in genomes:
+            genome.fitness = rng.random()
+
     begun = time.perf_counter()
-    population.run(lambda genomes, _: [setattr(genome, "fitness", rng.random()) for _, genome in genomes], 8)
+    population.run(score, 8)
     return 8 / (time.perf_counter() - begun)
