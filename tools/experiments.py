@@ -26,7 +26,7 @@ EXPERIMENTS = {
     "wolf-pack": Experiment("wolf-pack", 2, "--only=deaf,mute,amnesic,walker,scripted,solo,unseen,chasers"),
     "wolf-alone": Experiment("wolf-pack --case alone --generations 200", 1, "--only=solo --set evaluate.group=4"),
     "ants": Experiment("ants", 5),
-    "ants-unmutated": Experiment("ants --frames 30000 --set kinds.ant.inheritance.mutation=0", 4, "--only="),
+    "ants-unmutated": Experiment("ants --frames 30000 --set kinds.ant.inheritance.mutation=0", 5, "--only="),
     "elephant": Experiment("elephant", 2, "--arenas 60 --only=deaf,mute,amnesic,walker,scripted,roaming"),
     "curiosity": Experiment("curiosity", 2, "--only=no-taste,deaf,mute,amnesic,walker,scripted,greedy"),
 }

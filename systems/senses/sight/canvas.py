@@ -14,6 +14,7 @@ from components.component import Array
 
 WIDTH = 1024  # Pixels; no eye is wider.
 SPRITE = ("vertex", "start", "axis", "lens")  # Four floats each; patch.vert.glsl says what they hold.
+_PIPES: list[p3d.GraphicsPipe] = []  # Dropping one would end the EGL display, and every context of the process with it.
 
 
 class NoOpenGL(Exception):
@@ -82,6 +83,8 @@ def opengl_pipe(*, windows: bool = False) -> p3d.GraphicsPipe:
     pipe = p3d.GraphicsPipeSelection.get_global_ptr().make_module_pipe(module)
     if not (pipe and pipe.is_valid()):
         raise NoOpenGL("no display answered" if windows else "no OpenGL driver was found")
+    if not windows:
+        _PIPES.append(pipe)
     return pipe
 
 

@@ -1,5 +1,6 @@
 """The atlas as a shared piece of OpenGL."""
 
+import gc
 import os
 import re
 import shutil
@@ -132,3 +133,12 @@ for red in (0, 1):
     done = run(script, "xvfb-run", "-a")
     assert done.returncode == 0, done.stderr
     assert not re.search("libEGL|egldisplay|x11display.error", done.stderr)
+
+
+def test_dropping_another_canvas_leaves_the_shared_one_whole(play):
+    world = crowd(play, 3)
+    before = see(world)
+    canvas.Canvas()
+    gc.collect()
+    see(crowd(play, 40))  # Another size, which needs the context.
+    assert np.array_equal(see(world), before)
