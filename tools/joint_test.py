@@ -18,7 +18,7 @@ from systems.schedule import install
 
 COMMAND_FRAMES, LIFE_FRAMES = 10, 250
 # Past these, a body a metre wide has come apart, sunk, or been thrown.
-LIMITS = {"joint_gap": 0.3, "depth": 0.2, "height": 3.0, "speed": 10.0}  # Metres, and metres a second.
+LIMITS = {"joint_gap": 0.2, "depth": 0.1, "height": 3.0, "speed": 10.0}  # Metres, and metres a second.
 
 
 def worst(name: str, count: int, frames: int, seed: int = 0) -> dict[str, float]:
