@@ -8,8 +8,8 @@ from components.spawn import PIECE, Spawn
 from engine.content.shapes import Key
 
 
-def most_in_arena(scene: Scene, kind: str) -> tuple[Key, int]:
-    """The most of a kind that its spawners, groups or cap put in one arena, and the setting that says the most."""
+def most_in_arena(scene: Scene, kind: str, arenas: int = 1) -> tuple[Key, int]:
+    """The most of a kind that its spawners, groups or cap put in some arenas, and the setting that says the most."""
     spawned: dict[Key, int] = {}
     for name, spawn in scene.spawn.items():
         if spawn.kind == kind:
@@ -20,7 +20,8 @@ def most_in_arena(scene: Scene, kind: str) -> tuple[Key, int]:
     if phases and (generational := phases.generational):
         setting = ("group", "size") if generational.group.size else ("population",)
         counts["evolution", kind, "generational", *setting] = generational.group.size or generational.population
-    if phases and phases.realtime:
+    counts = {key: count * arenas for key, count in counts.items()}
+    if phases and phases.realtime:  # Real time has one arena.
         counts["evolution", kind, "realtime", "cap"] = phases.realtime.cap
     return max(counts.items(), key=lambda item: item[1])
 

@@ -15,13 +15,12 @@ SENSE = 16  # A float32 input, the room to grow, and the picture that it may com
 GROWTH = 1.5  # Tables keep this much more room than they have rows.
 
 
-def memory_needed(scene: Scene) -> dict[str, int]:
+def memory_needed(scene: Scene, *, realtime: bool = False) -> dict[str, int]:
     """Bytes at the fullest, by what takes them and the settings that lower it."""
     needs: dict[str, int] = {}
-    arenas = arenas_at_once(scene)
+    arenas = 1 if realtime else arenas_at_once(scene)
     for name, kind in scene.kinds.items():
-        key, count = most_in_arena(scene, name)
-        count *= arenas
+        key, count = most_in_arena(scene, name, arenas)
         what = f"{count:,} of kind {name} (lower {'.'.join(map(str, key))}"
         row = 8 * len(kind.columns()) + 4 * len(kind.actions())
         for component in kind.values():
@@ -38,11 +37,11 @@ def memory_needed(scene: Scene) -> dict[str, int]:
     return needs
 
 
-def check_memory(scene: Scene, processes: int = 1) -> None:
+def check_memory(scene: Scene, processes: int = 1, *, realtime: bool = False) -> None:
     """Refuses a scene that so many processes cannot hold in this machine's memory."""
     import psutil  # Slow to import, and only a run needs it.
 
-    needs = memory_needed(scene)
+    needs = memory_needed(scene, realtime=realtime)
     total, have = processes * (ENGINE + sum(needs.values())), psutil.virtual_memory().total
     if total > have:
         largest = max(needs, key=needs.__getitem__)

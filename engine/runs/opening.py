@@ -29,7 +29,7 @@ from engine.runs.snapshot import Snapshot
 def first_phase(content: Content, seed: int, brains: Brains, device: str = "cpu") -> Generations | Realtime:
     """A scene at its first frame. Saved brains have been through the easing, so their ramps start at the end."""
     generational = any(rules.generational for rules in content.scene().evolution.values())
-    check_memory(content.scene("realtime"))
+    check_memory(content.scene("realtime"), realtime=True)
     check_memory(scene := content.scene() if generational else content.scene("realtime"))
     phase = (Generations if generational else Realtime)(scene, seed, device)
     phase.found(brains, dict.fromkeys(ramps.ramps(scene), 1.0 if brains else 0.0))
@@ -92,6 +92,7 @@ def resume(
         realtime = snapshot.facts["phase"] == Realtime.name
         before, scene = (each.scene("realtime") if realtime else each.scene() for each in (played, content))
         _check_fork(before, scene)
+        check_memory(scene, realtime=realtime)
         if scene != before:
             _check_genomes(snapshot, scene)
         phase = Realtime(scene, seed, device) if realtime else Generations(scene, seed, device)
@@ -174,7 +175,6 @@ def _check_fork(played: Scene, scene: Scene) -> None:
     then, now = _structure(played), _structure(scene)
     if changed := [part for part in then | now if then.get(part) != now.get(part)]:
         raise BadInput(f"a fork cannot change {changed[0]}; start a new run, with --brains to keep what evolved")
-    check_memory(scene)
 
 
 def _check_genomes(snapshot: Snapshot, scene: Scene) -> None:

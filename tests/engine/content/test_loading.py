@@ -11,6 +11,7 @@ from components.component import Component, KindName, setting
 from components.errors import BadInput
 from components.values import Ramp, Uniform
 from engine.content import check_memory, load, shipped, starter
+from engine.content.memory import memory_needed
 
 pytestmark = pytest.mark.usefixtures("write")
 
@@ -193,3 +194,9 @@ def test_loading_imports_nothing_slow():
     code = "import sys, engine.content as c; [c.load(name) for name in c.shipped()]; print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[3], capture_output=True, check=True)
     assert not {b"torch", b"numba", b"scipy", b"panda3d", b"matplotlib"} & set(done.stdout.split())
+
+
+def test_the_real_time_cap_is_not_counted_once_for_each_arena_of_a_generation():
+    content = load("elephant", agents=5000)  # A cap of 10,000, and batches of 409 arenas of five.
+    for needs in memory_needed(content.scene()), memory_needed(content.scene("realtime"), realtime=True):
+        assert any(what.startswith("10,000 of kind hunter") for what in needs)
