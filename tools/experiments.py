@@ -19,11 +19,11 @@ class Experiment(NamedTuple):
 
 
 EXPERIMENTS = {
-    "wolf": Experiment("wolf", 4, "--only=blind,deaf,mute,amnesic,walker,scripted"),
+    "wolf": Experiment("wolf", 5, "--only=blind,deaf,mute,amnesic,walker,scripted"),
     "wolf-drift": Experiment("wolf --generations 40 --set evolution.hunter.generational.select=random", 2, "--only="),
     "wolf-ga": Experiment("wolf --generations 40 --case ga", 2, "--only="),
     "wolf-camera": Experiment("wolf-camera --generations 80", 2, "--only=blind,walker,scripted"),
-    "wolf-pack": Experiment("wolf-pack", 2, "--only=deaf,mute,amnesic,walker,scripted,solo,unseen,chasers"),
+    "wolf-pack": Experiment("wolf-pack", 3, "--only=deaf,mute,amnesic,walker,scripted,solo,unseen,chasers"),
     "wolf-alone": Experiment("wolf-pack --case alone --generations 200", 1, "--only=solo --set evaluate.group=4"),
     "ants": Experiment("ants", 5),
     "ants-unmutated": Experiment("ants --frames 30000 --set kinds.ant.inheritance.mutation=0", 5, "--only="),
