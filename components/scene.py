@@ -104,6 +104,10 @@ class Scene(Settings):
         judged = [self.evaluate.kind] if self.evaluate.kind in self.kinds else []
         return list(dict.fromkeys([*self.evolution, *minded, *filter(None, judged)]))
 
+    def initial(self, kind: str) -> int:
+        """How many of a kind its spawners start an arena with. A clump or a line counts as one."""
+        return sum(spawn.initial for spawn in self.spawn.values() if spawn.kind == kind)
+
     def span(self, kind: str, column: str) -> tuple[float, float]:
         """The lowest and highest that a per-entity setting can be, with what the kind's spawners change."""
         own = self.kinds[kind].columns()[column]

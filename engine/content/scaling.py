@@ -18,7 +18,7 @@ def headcount(scene: Scene) -> int:
     for name in scene.creatures[:1]:
         if name in scene.evolution and (generational := scene.evolution[name].generational):
             return generational.population
-        if count := sum(spawn.initial for spawn in scene.spawn.values() if spawn.kind == name):
+        if count := scene.initial(name):
             return count
     raise BadInput("--agents: this scene starts with no creatures to count; use --set world.scale=FACTOR instead")
 

@@ -38,7 +38,7 @@ def generational(scene: Scene, kind: str) -> Generational | None:
 def group_of(scene: Scene, kind: str) -> Group:
     """Who shares an arena: as in evolution, unless `evaluate.group` gives another number."""
     rules = generational(scene, kind)
-    spawned = sum(spawn.initial for spawn in scene.spawn.values() if spawn.kind == kind)
+    spawned = scene.initial(kind)
     size = (kind == subject(scene)[0] and scene.evaluate.group) or (rules and (rules.group.size or rules.population))
     return Group(size=size or max(spawned, 1), of=rules.group.of if rules else "strangers")
 

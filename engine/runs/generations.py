@@ -97,7 +97,7 @@ class Generations:
             seats = seating(len(cohort.ids), self.rules[kind].group, arenas, rng)
             lineups[kind] = Lineup(cohort.population.genomes, seats, cohort.population.species)
         for kind, saved in self.guests.items():
-            if count := sum(spawn.initial for spawn in self.scene.spawn.values() if spawn.kind == kind):
+            if count := self.scene.initial(kind):
                 lineups[kind] = Lineup(saved, seating(len(saved), Group(size=count), arenas, rng))
         seed = (self.seed, self.generation + 1)
         return Episode(

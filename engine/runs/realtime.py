@@ -152,7 +152,7 @@ class Realtime:
         """As many of each kind as its spawners start with."""
         founders = {}
         for kind, saved in brains.items():
-            count = sum(spawn.initial for spawn in self.scene.spawn.values() if spawn.kind == kind)
+            count = self.scene.initial(kind)
             if saved and count:
                 founders[kind] = Founders([saved[i % len(saved)] for i in range(count)], np.zeros(count, np.int64))
         return founders
