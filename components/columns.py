@@ -8,11 +8,17 @@ Rows = dict[str, Array]  # The same number of values in each column.
 
 
 class Columns:
-    """Dense columns that keep their rows in the order of arrival."""
+    """Dense columns that keep their rows in the order of arrival.
+
+    Columns of one type and shape lie in one block, so that dropping a row takes a few calls, not one for each column.
+    """
 
     def __init__(self, empty: Rows) -> None:
-        self._storage = {name: values.copy() for name, values in empty.items()}
-        self._capacity = self.count = 0
+        self._storage, self.count = dict(empty), 0
+        self._alike: dict[tuple[np.dtype, tuple[int, ...]], list[str]] = {}
+        for name, values in empty.items():
+            self._alike.setdefault((values.dtype, values.shape[1:]), []).append(name)
+        self._reserve(0)
 
     def __getitem__(self, name: str) -> Array:
         return self._storage[name][: self.count]
@@ -27,10 +33,7 @@ class Columns:
     def append(self, new: Rows) -> None:
         start, stop = self.count, self.count + len(new["id"])
         if stop > self._capacity:
-            self._capacity = stop + stop // 2
-            for name, old in self._storage.items():
-                self._storage[name] = np.zeros((self._capacity, *old.shape[1:]), old.dtype)
-                self._storage[name][:start] = old[:start]
+            self._reserve(stop + stop // 2)
         for name, values in self._storage.items():
             values[start:stop] = new[name]
         self.count = stop
@@ -40,5 +43,12 @@ class Columns:
         first = int(kept.argmin())
         moving = first + kept[first:].nonzero()[0]
         self.count = first + len(moving)
-        for values in self._storage.values():
-            values[first : self.count] = values.take(moving, 0)
+        for block in self._blocks:
+            block[:, first : self.count] = block.take(moving, 1)
+
+    def _reserve(self, capacity: int) -> None:
+        self._capacity, self._blocks = capacity, []
+        for (dtype, shape), names in self._alike.items():
+            self._blocks.append(block := np.zeros((len(names), capacity, *shape), dtype))
+            for name, values in zip(names, block, strict=True):
+                values[: self.count], self._storage[name] = self[name], values

@@ -144,9 +144,8 @@ class World:
     def record(self, table: Table, event: str, other: str, rows: Array, amounts: Array | float = 1.0) -> None:
         """Adds to the measures that count an event, such as `ate` with the kind that was eaten."""
         if table.creature:
-            for index, measure in enumerate(self.scene.measures.values()):
-                if measure.counts(event, other):
-                    np.add.at(table.columns["measures"][:, index], rows, amounts)
+            for index in self.resource(_counters, event, other):
+                np.add.at(table.columns["measures"][:, index], rows, amounts)
 
     def lives(self, kind: str) -> list[tuple[Rows, int]]:
         """The rows of a kind's creatures that have left, and of the living, each with the frame that they got to."""
@@ -186,6 +185,10 @@ class World:
             new["heritage.genome"] = table.genomes.add(genomes)
         new["entity"] = entities.register(table, new["id"])
         table.append(new)
+
+
+def _counters(world: World, event: str, other: str) -> list[int]:
+    return [index for index, measure in enumerate(world.scene.measures.values()) if measure.counts(event, other)]
 
 
 def _heredity(world: World, kind: str) -> "Heredity":

@@ -23,6 +23,8 @@ from systems.upkeep.spawning import Founders, stock
 
 # Stocking worlds sets off full collections, which would walk all that torch and numba have imported, each time.
 gc.freeze()
+# A frame can make and drop thousands of esper's objects. Collecting after each 700, as Python does, doubles its time.
+gc.set_threshold(50_000)
 
 
 @dataclass(frozen=True)

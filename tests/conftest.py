@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
 
+import components.cores
 from components.scene import Scene
 from components.world import World
 from systems.schedule import install
@@ -51,3 +52,14 @@ def play():
     yield build
     for world in worlds:
         world.close()
+
+
+@pytest.fixture
+def cores(monkeypatch):
+    """Call it with a number of threads, and even the smallest job is shared among them."""
+
+    def use(threads):
+        monkeypatch.setattr(components.cores, "threads", lambda: threads)
+        monkeypatch.setattr(components.cores, "GRAIN", 1e-9)
+
+    return use

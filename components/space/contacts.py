@@ -44,13 +44,15 @@ def claims(
     found = touches(world, prizes, kinds, within, swept=swept, mouths=mouths)
     if not found:
         return
-    sizes = [len(pairs.here) for _, pairs in found]
-    ids = np.concatenate([table.id[pairs.there] for table, pairs in found])
-    prize, distance = (np.concatenate([pairs[field] for _, pairs in found]) for field in (0, 3))
-    once = np.repeat([mouths and Mouth in table for table, _ in found], sizes)
+    each = [
+        (pairs.here, table.id[pairs.there], pairs.distance, np.full(len(pairs.here), mouths and Mouth in table))
+        for table, pairs in found
+    ]
+    prize, ids, distance, once = each[0] if len(each) == 1 else map(np.concatenate, zip(*each, strict=True))
     won = _award(np.lexsort((prize, ids, distance)), prize.astype(np.int64), ids, once)
-    for (table, pairs), stop, size in zip(found, np.cumsum(sizes), sizes, strict=True):
-        if (mine := won[stop - size : stop]).any():
+    for table, pairs in found:
+        mine, won = won[: len(pairs.here)].nonzero()[0], won[len(pairs.here) :]
+        if len(mine):
             yield table, pairs.there[mine], pairs.here[mine]
 
 

@@ -85,7 +85,7 @@ def _scatter(strip: int) -> int:
     return np.int64((np.uint64(strip) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(36))  # type: ignore[return-value]
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def _search(
     here: Array,
     here_arena: Array,
@@ -109,15 +109,16 @@ def _search(
         starts[buckets[j] + 2] += 1
     for bucket in range(size):
         starts[bucket + 2] += starts[bucket + 1]
-    rows, strips, xy = np.empty(len(there), np.int32), np.empty(len(there), np.int64), np.empty((len(there), 2))
+    rows, strips = np.empty(len(there), np.int32), np.empty(len(there), np.int64)
+    xs, ys, close = np.empty(len(there)), np.empty(len(there)), np.empty(len(there) + 1, np.uint32)
     for j in range(len(there)):
         k = starts[buckets[j] + 1]
         starts[buckets[j] + 1] += 1
-        rows[k], xy[k, 0], xy[k, 1] = j, there[j, 0], there[j, 1]
+        rows[k], xs[k], ys[k] = j, there[j, 0], there[j, 1]
         strips[k] = _strip(there_arena[j], int(np.floor(there[j, 1] * per_metre)))
 
     first, second = np.empty(room + 1, np.int32), np.empty(room + 1, np.int32)
-    offset, distance, count = np.empty((room + 1, 2)), np.empty(room + 1), 0
+    offset, distance, count = np.empty((room + 1, 2)), np.empty(room + 1), np.uint64(0)
     half_x, half_y = (width / 2, depth / 2) if width else (np.inf, np.inf)
     for i in range(len(here) if len(there) else 0):
         # Near a wrapped edge, ask again from the point's image beyond the opposite edge.
@@ -128,18 +129,21 @@ def _search(
             column, row = int(np.floor(x * per_metre)), int(np.floor(y * per_metre))
             for strip in range(_strip(here_arena[i], row - 1), _strip(here_arena[i], row + 2)):
                 # A row's three cells are neighbouring buckets, in two runs where they pass the end of the array.
-                bucket = (_scatter(strip) + column - 1) & mask
+                bucket, found = (_scatter(strip) + column - 1) & mask, np.uint64(0)
                 for run in range(1 + (bucket + 3 > size)):
                     low, high = (0, bucket + 3 - size) if run else (bucket, min(bucket + 3, size))
-                    for k in range(starts[low], starts[high]):
-                        dx, dy = xy[k, 0] - x, xy[k, 1] - y
-                        squared, slot = dx * dx + dy * dy, min(count, room)
-                        first[slot], second[slot], distance[slot] = i, rows[k], squared
-                        offset[slot, 0], offset[slot, 1] = dx, dy
-                        near = (squared <= reach * reach) & (strips[k] == strip) & ((rows[k] != i) | (not same))
-                        count += near & (-half_x <= dx) & (dx < half_x) & (-half_y <= dy) & (dy < half_y)
-    kept = min(count, room)
-    return count, first[:kept], second[:kept], offset[:kept], np.sqrt(distance[:kept])
+                    for n in range(np.uint64(starts[low]), np.uint64(starts[high])):
+                        close[found] = n  # Always written, and counted only if wanted: that is cheaper than a branch.
+                        found += np.uint64((xs[n] - x) * (xs[n] - x) + (ys[n] - y) * (ys[n] - y) <= reach * reach)
+                for each in range(found):
+                    n, slot = close[each], min(count, np.uint64(room))
+                    dx, dy = xs[n] - x, ys[n] - y
+                    first[slot], second[slot], distance[slot] = i, rows[n], np.sqrt(dx * dx + dy * dy)
+                    offset[slot, 0], offset[slot, 1] = dx, dy
+                    wanted = (strips[n] == strip) & ((rows[n] != i) | (not same))
+                    count += np.uint64(wanted & (-half_x <= dx) & (dx < half_x) & (-half_y <= dy) & (dy < half_y))
+    kept = min(count, np.uint64(room))
+    return int(np.int64(count)), first[:kept], second[:kept], offset[:kept], distance[:kept]
 
 
 @njit(cache=True)

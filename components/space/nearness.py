@@ -45,6 +45,37 @@ def touching(world: World, ours: Capsules, theirs: Capsules) -> tuple[Array, Arr
 
 
 @njit(cache=True)
+def islands(
+    here: Array, there: Array, offset: Array, distance: Array, extent: Array, mass: Array, position: Array
+) -> tuple[Array, Array, Array]:
+    """The rows that could touch another, island by island; places for them that put neighbours over a wrapped edge
+    side by side; and the lowest row of each one's island."""
+    starts = np.searchsorted(here, np.arange(len(position) + 1))
+    places, rows = np.empty((len(position), 2)), np.empty(len(position), np.int64)
+    roots = np.empty(len(position), np.int64)
+    seen, count = np.zeros(len(position), np.bool_), 0
+    for root in range(len(position)):
+        if seen[root] or starts[root] == starts[root + 1]:
+            continue
+        first = done = count
+        rows[count], places[count], seen[root] = root, position[root, :2], True
+        count += 1
+        while done < count:
+            i, roots[done] = rows[done], root
+            for pair in range(starts[i], starts[i + 1]):
+                j = there[pair]
+                if not seen[j] and distance[pair] <= extent[i] + extent[j] and mass[i] + mass[j] > 0:
+                    rows[count], seen[j] = j, True
+                    places[count, 0] = places[done, 0] + offset[pair, 0]
+                    places[count, 1] = places[done, 1] + offset[pair, 1]
+                    count += 1
+            done += 1
+        if count == first + 1:
+            count = first
+    return rows[:count], places[:count], roots[:count]
+
+
+@njit(cache=True)
 def _contacts(
     here: Array,
     there: Array,

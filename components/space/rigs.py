@@ -22,7 +22,7 @@ from components.pose import Pose
 from components.skeleton import Gait, Skeleton
 from components.space.anatomy import Anatomy
 
-Ground = Callable[[int], tuple[BulletWorld, int]]  # An arena's physics and group. Slender parts are in the next.
+Ground = Callable[[int, int], tuple[BulletWorld, int]]  # As `Grounds.of`. Slender parts are in the next group.
 UP = np.array([0.0, 0.0, 1.0])
 MENDING = 0.6  # The share of a joint's gap that a step closes. Bullet's own 0.2 lets a crowd stretch legs.
 ASTRAY = 1e-3  # Metres or radians between a pose and Bullet's, from which something else must have moved it.
@@ -31,12 +31,21 @@ ASTRAY = 1e-3  # Metres or radians between a pose and Bullet's, from which somet
 class Rig:
     """One creature's rigid bodies, joints and motors."""
 
-    def __init__(self, physics: BulletWorld) -> None:
-        self.physics = physics
+    physics: BulletWorld
+
+    def __init__(self) -> None:
         self.nodes: list[BulletRigidBodyNode] = []
         self.paths: list[NodePath] = []
         self.joints: dict[int, BulletGenericConstraint] = {}
         self.motors: list[BulletRotationalLimitMotor] = []
+
+    def attach(self, physics: BulletWorld, gravity: float) -> None:
+        self.physics = physics
+        for node in self.nodes:
+            physics.attach(node)
+            node.set_gravity((0, 0, -gravity))
+        for joint in self.joints.values():
+            physics.attach_constraint(joint, True)
 
     def remove(self) -> None:
         for each in (*self.joints.values(), *self.nodes):
@@ -66,21 +75,24 @@ class Rigs:
         self._rigs: dict[int, Rig] = {}
         self._nodes: list[BulletRigidBodyNode] = []
         self._motors: list[BulletRotationalLimitMotor] = []
-        self._ids = np.zeros(0, np.int64)
+        self._ids = self._homes = np.zeros(0, np.int64)
         self._held = np.zeros((0, 4))  # The x, y, heading and strength that each has in Bullet.
 
-    def write(self, ground: Ground, step: float) -> None:
+    def write(self, ground: Ground, homes: Array, step: float) -> None:
         """Brings Bullet into line with the table, and sets each motor to reach its target in one frame."""
         table, pose, skeleton = self.table, self.table[Pose], self.table[Skeleton]
         now = np.column_stack((pose.position[:, :2], pose.heading, table[Gait].strength))
         if not np.array_equal(table.id, self._ids):
-            self._enrol(ground, now)
+            self._enrol(ground, homes, now)
+        for row in np.flatnonzero(homes != self._homes).tolist():
+            (rig := self._rigs[table.id[row]]).remove()
+            rig.attach(ground(homes[row], table.arena[row])[0], skeleton.gravity)
         for row in np.flatnonzero(abs(now[:, :3] - self._held[:, :3]).max(1, initial=0) > ASTRAY).tolist():
             self._place(self._rigs[table.id[row]], row)
         for row in np.flatnonzero(now[:, 3] != self._held[:, 3]).tolist():
             for motor, impulse in zip(self._rigs[table.id[row]].motors, self._impulses * now[row, 3], strict=True):
                 motor.set_max_motor_force(impulse)
-        self._held = now
+        self._held, self._homes = now, homes
         speeds = ((skeleton.angles - skeleton.targets) / step).ravel().tolist()  # Bullet counts angles clockwise.
         deque(map(BulletRotationalLimitMotor.set_target_velocity, self._motors, speeds), 0)
 
@@ -99,20 +111,20 @@ class Rigs:
             turns = np.array([_turn(-heading) for heading in pose.heading])
             skeleton.motion = moving.reshape(*shape, 2, 3) @ turns[:, None]
 
-    def _enrol(self, ground: Ground, now: Array) -> None:
-        before, self._rigs, held = self._rigs, {}, now.copy()
-        known = np.isin(self.table.id, self._ids)
-        held[known], held[~known, 3] = self._held[np.isin(self._ids, self.table.id)], np.nan
+    def _enrol(self, ground: Ground, homes: Array, now: Array) -> None:
+        before, self._rigs, held, homes = self._rigs, {}, now.copy(), homes.copy()
+        known, stayed = np.isin(self.table.id, self._ids), np.isin(self._ids, self.table.id)
+        held[known], held[~known, 3], homes[known] = self._held[stayed], np.nan, self._homes[stayed]
         for row, (creature, arena) in enumerate(zip(self.table.id.tolist(), self.table.arena.tolist(), strict=True)):
-            self._rigs[creature] = before.pop(creature) if known[row] else self._build(row, *ground(arena))
+            self._rigs[creature] = before.pop(creature) if known[row] else self._build(row, *ground(homes[row], arena))
         for rig in before.values():
             rig.remove()
         self._nodes = [node for rig in self._rigs.values() for node in rig.nodes]
         self._motors = [motor for rig in self._rigs.values() for motor in rig.motors]
-        self._ids, self._held = self.table.id.copy(), held
+        self._ids, self._held, self._homes = self.table.id.copy(), held, homes
 
     def _build(self, row: int, physics: BulletWorld, group: int) -> Rig:
-        anatomy, skeleton, rig = self.anatomy, self.table[Skeleton], Rig(physics)
+        anatomy, skeleton, rig = self.anatomy, self.table[Skeleton], Rig()
         motion = (skeleton.motion[row] @ _turn(self.table[Pose].heading[row])).tolist()
         for part, shape, (velocity, spin) in zip(anatomy.parts, self._shapes, motion, strict=True):
             node = BulletRigidBodyNode("part")
@@ -130,9 +142,6 @@ class Rigs:
             rig.nodes.append(node)
             rig.paths.append(NodePath(node))
         self._place(rig, row)
-        for node in rig.nodes:
-            physics.attach(node)
-            node.set_gravity((0, 0, -skeleton.gravity))
         for index, sockets in self._sockets.items():
             part, ends = anatomy.parts[index], (rig.nodes[anatomy.parent[index]], rig.nodes[index])
             joint = rig.joints[index] = BulletGenericConstraint(*ends, *sockets, True)
@@ -140,7 +149,7 @@ class Rigs:
                 joint.set_linear_limit(axis, 0, 0)
                 joint.set_param(BulletGenericConstraint.CP_stop_erp, MENDING, axis)
                 joint.set_angular_limit(axis, -high, -low)
-            physics.attach_constraint(joint, True)
+        rig.attach(physics, skeleton.gravity)
         for index, lifts in zip(anatomy.moved.tolist(), anatomy.lifts.tolist(), strict=True):
             rig.motors.append(rig.joints[index].get_rotational_limit_motor(0 if lifts else 2))
             rig.motors[-1].set_motor_enabled(True)

@@ -8,7 +8,7 @@ from components.component import Array
 from components.pose import Pose, Size
 from components.space.bullet import Bullet
 from components.space.grid import Grid
-from components.space.nearness import SKIN
+from components.space.nearness import SKIN, islands
 from components.world import World
 from systems.system import System
 
@@ -37,7 +37,7 @@ class Colliding(System):
         extent, widest = _extents(radius, length, velocity, world.step * (1 - 1 / space.substeps))
         period = space.size if space.edges == "wrap" else (0.0, 0.0)
         pairs = world.resource(Grid).between(position, arena, position, arena, 2 * widest, same=True, period=period)
-        rows, places = _crowded(*pairs, extent, mass, position)
+        rows, places, _ = islands(*pairs, extent, mass, position)
         bodies = _described(rows, places, arena, velocity, heading, radius, length, mass)
         bullet.step(world.frame, ids[rows].tolist(), bodies)
         velocity[rows, :2] = bodies[:, 3:5]
@@ -55,35 +55,6 @@ def _extents(radius: Array, length: Array, velocity: Array, seconds: float) -> t
     """How far from its centre each body can make contact, and the largest of those."""
     extent = radius + length / 2 + np.sqrt(velocity[:, 0] ** 2 + velocity[:, 1] ** 2) * seconds + SKIN / 2
     return extent, extent.max()
-
-
-@njit(cache=True)
-def _crowded(
-    here: Array, there: Array, offset: Array, distance: Array, extent: Array, mass: Array, position: Array
-) -> tuple[Array, Array]:
-    """The rows that could touch another, and places for them that put neighbours over a wrapped edge side by side."""
-    starts = np.searchsorted(here, np.arange(len(position) + 1))
-    places, rows = np.empty((len(position), 2)), np.empty(len(position), np.int64)
-    seen, count = np.zeros(len(position), np.bool_), 0
-    for root in range(len(position)):
-        if seen[root] or starts[root] == starts[root + 1]:
-            continue
-        first = done = count
-        rows[count], places[count], seen[root] = root, position[root, :2], True
-        count += 1
-        while done < count:
-            i = rows[done]
-            for pair in range(starts[i], starts[i + 1]):
-                j = there[pair]
-                if not seen[j] and distance[pair] <= extent[i] + extent[j] and mass[i] + mass[j] > 0:
-                    rows[count], seen[j] = j, True
-                    places[count, 0] = places[done, 0] + offset[pair, 0]
-                    places[count, 1] = places[done, 1] + offset[pair, 1]
-                    count += 1
-            done += 1
-        if count == first + 1:
-            count = first
-    return rows[:count], places[:count]
 
 
 @njit(cache=True)

@@ -1,7 +1,9 @@
 """The nearest thing, and a creature's own velocity."""
 
+import itertools
+import math
 from functools import cache
-from typing import Any, get_args
+from typing import get_args
 
 import numpy as np
 from numba import njit
@@ -16,7 +18,10 @@ from components.table import Table
 from components.world import World
 from systems.system import System
 
-SEEN, DISTANCE, NEARNESS, EAST, NORTH, AHEAD, LEFT, BEARING, COSINE = range(len(get_args(Reading)))
+READINGS, MOTIONS = get_args(Reading), get_args(Motion)
+SEEN, DISTANCE, NEARNESS, EAST, NORTH, AHEAD, LEFT, BEARING, COSINE = range(len(READINGS))
+MANY = 100  # Things in an arena. With fewer, one search costs less than several.
+NOWHERE = -1  # An arena with nothing in it.
 
 
 class Locating(System):
@@ -31,13 +36,27 @@ class Locating(System):
     def process(self, world: World) -> None:
         for table in world.tables_with(Nearest):
             for sense in table.each(Nearest):
-                others = world.tables[sense.of]
-                pairs = world.resource(Grid).pairs(table, others, sense.range.max())
-                view = _staying(world, others), table[Pose].heading, sense.range, sense.fov
-                _locate(*pairs, *view, _codes(Reading, *sense.reads), sense.signal, sense.falloff, sense.inputs)
+                _search(world, table, sense)
         for table in world.tables_with(Speedometer):
             meter, pose = table[Speedometer], table[Pose]
-            _gauge(pose.velocity, pose.heading, _codes(Motion, *meter.reads), meter.unit, meter.inputs)
+            _gauge(pose.velocity, pose.heading, _codes(MOTIONS, *meter.reads), meter.unit, meter.inputs)
+
+
+def _search(world: World, table: Table, sense: Nearest) -> None:
+    """Among many, it asks close by first, and further only for those that have found nothing."""
+    others, pose, longest = world.tables[sense.of], table[Pose], sense.range.max()
+    each, (width, depth) = len(others) / world.arenas, world.scene.world.size
+    reach = math.sqrt(width * depth / each) if each > MANY else longest  # A disc that holds about three.
+    view = _staying(world, others), pose.heading, sense.range, sense.fov
+    reading = _codes(READINGS, *sense.reads), sense.signal, sense.falloff, sense.inputs
+    sense.inputs[:], asking = 0, table.arena.copy()
+    for attempt in itertools.count():
+        places = pose.position, asking, others[Pose].position, others.arena, min(reach, longest)
+        pairs = world.resource(Grid).between(*places, same=table is others, key=(table, others, attempt))
+        _locate(*pairs, asking, *view, *reading)
+        if reach >= longest or asking.max() == NOWHERE:
+            return
+        reach *= 3
 
 
 def _staying(world: World, table: Table) -> Array:
@@ -51,8 +70,8 @@ def _staying(world: World, table: Table) -> Array:
 
 
 @cache
-def _codes(choices: Any, *names: str) -> Array:
-    return np.array([get_args(choices).index(name) for name in names])
+def _codes(choices: tuple[str, ...], *names: str) -> Array:
+    return np.array([choices.index(name) for name in names])
 
 
 @njit(cache=True)
@@ -61,6 +80,7 @@ def _locate(
     there: Array,
     offset: Array,
     distance: Array,
+    asking: Array,
     staying: Array,
     heading: Array,
     reach: Array,
@@ -70,7 +90,6 @@ def _locate(
     falloff: float,
     inputs: Array,
 ) -> None:
-    inputs[:] = 0
     pair, angle, edge = 0, 360.0, -2.0
     while pair < len(here):
         row, best = here[pair], -1
@@ -85,6 +104,7 @@ def _locate(
             pair += 1
         if best < 0:
             continue
+        asking[row] = NOWHERE
         east, north, metres = offset[best, 0], offset[best, 1], distance[best]
         ahead, left = cos * north - sin * east, -cos * east - sin * north
         for channel, code in enumerate(codes):

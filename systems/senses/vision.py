@@ -1,15 +1,14 @@
 """Seeing."""
 
-from components.component import Array
+from components.cores import Shares
 from components.errors import BadInput
 from components.eye import Eye
 from components.look import Look
 from components.pose import Pose, Size
 from components.space.shapes import Shapes
 from components.world import World
-from systems.senses.sight.atlas import shared_atlas
+from systems.senses.sight.atlas import Page, draw, lay_out, shared_canvas
 from systems.senses.sight.canvas import NoOpenGL
-from systems.senses.sight.optics import View
 from systems.senses.sight.outlook import Outlook
 from systems.senses.sight.rays import cast
 from systems.senses.sight.retina import develop
@@ -24,27 +23,31 @@ class Vision(System):
     writes = (Eye,)
 
     def process(self, world: World) -> None:
-        scenery = None
-        textured: list[tuple[View, Array, slice]] = []
-        for table in world.tables_with(Eye):
-            outlook, inputs = world.resource(Outlook, table.name), table.inputs
+        outlooks = [world.resource(Outlook, table.name) for table in world.tables_with(Eye)]
+        for outlook in outlooks:
             for span in outlook.shut:
-                inputs[:, span] = 0
-            if outlook.sockets:
-                scenery = scenery or world.resource(Shapes).gather()
-                for socket, view in zip(outlook.sockets, outlook.views(scenery), strict=True):
-                    if socket.texture:
-                        textured.append((view, inputs, socket.span))
-                    else:
-                        develop(view.optics, view.lenses, *cast(view), inputs, socket.span.start, socket.span.stop)
-        if textured:
-            try:
-                atlas = shared_atlas()
-            except NoOpenGL as cause:
-                raise BadInput(_without_opengl(world, cause)) from None
-            for index, viewers, tiles in atlas.draw([view for view, _, _ in textured]):
-                view, inputs, span = textured[index]
-                develop(view.optics, view.lenses[viewers], *tiles, inputs[viewers], span.start, span.stop)
+                outlook.table.inputs[:, span] = 0
+        if not (outlooks := [outlook for outlook in outlooks if outlook.sockets]):
+            return
+        try:
+            tallest = shared_canvas().tallest if any([outlook.textured for outlook in outlooks]) else 0
+        except NoOpenGL as cause:
+            raise BadInput(_without_opengl(world, cause)) from None
+        scenery, sizes = world.resource(Shapes).gather(), [len(outlook.table) for outlook in outlooks]
+        surveys = [outlook.survey(scenery) for outlook in outlooks]
+
+        def look(cuts: tuple[slice, ...]) -> list[Page]:
+            """For some rows of each kind: casts the rays, and lays out the textures."""
+            views = [view for survey, rows in zip(surveys, cuts, strict=True) for view in survey(rows)]
+            for view in views:
+                if not view.texture:
+                    develop(cast(view))
+            return lay_out([view for view in views if view.texture], tallest)
+
+        # Only this thread can draw. Meanwhile the others lay out the pages after, and develop those before.
+        shares = Shares(sum([outlook.microseconds() for outlook in outlooks]), max(sizes))
+        looks = shares.map(look, zip(*map(shares.cut, sizes), strict=True))
+        shares.each(develop, (tiles for pages in looks for page in pages for tiles in draw(page, shared_canvas())))
 
 
 def _without_opengl(world: World, cause: NoOpenGL) -> str:

@@ -24,11 +24,13 @@ def test_every_reading_of_the_nearest_thing(play):
     assert world.after(frames=1) and table.inputs[0] == pytest.approx(wanted)
 
 
-@given(st.integers(0, 10**6), st.integers(1, 12), st.sampled_from([30, 180, 300, 360]), st.booleans())
+@given(
+    st.integers(0, 10**6), st.sampled_from([1, 2, 5, 12, 150]), st.sampled_from([2, 30, 180, 300, 360]), st.booleans()
+)
 def test_it_finds_the_nearest_other_in_view_and_never_itself(play, seed, count, fov, wrap):
     world = play(f"""world = {{ size = [10, 10], edges = "wrap", sense_across_edges = {str(wrap).lower()} }}
         kinds.a.nearest.a = {{ of = "a", reads = ["east", "north"], range = 4, fov = {fov} }}""")
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(seed)  # Among 150 it searches in rounds, and a narrow view needs them all.
     places, headings = rng.uniform(-5, 5, (count, 2)), rng.uniform(-180, 180, count)
     table = world.put("a", *places, heading=headings)
     world.after(frames=1)

@@ -6,6 +6,7 @@ from pydantic import ValidationError
 
 from components.pose import Pose
 from components.skeleton import Gait, Posture, Skeleton
+from components.space import grounds
 from components.space.anatomy import Anatomy
 from components.space.shapes import Shapes
 from components.touch import Touch
@@ -98,7 +99,26 @@ def test_legs_get_nowhere_without_friction(play):
     assert abs(bug[Skeleton].angles).max() > 0.2
 
 
-def test_it_meets_walls_balls_and_others_only_in_its_own_arena(play):
+@pytest.fixture(params=[False, True], ids=["together", "dealt"])
+def dealt(request, monkeypatch):
+    """Dealt, there is a Bullet world for each skeleton, and plots are about a pace wide."""
+    if request.param:
+        monkeypatch.setattr(grounds, "CROWD", 1)
+        monkeypatch.setattr(grounds, "PLOT", 1)
+    return request.param
+
+
+def test_a_walker_keeps_its_pace_from_one_bullet_world_to_the_next(play, dealt):
+    world = play(WALKER)
+    bug = world.put("bug", (0, 0), (10, 0), (20, 0), (-10, 0), outputs=[1, 0])
+    visited = {int(world.after(frames=1).resource(grounds.Grounds).rigs[0]._homes[0]) for _ in range(100)}
+    assert len(visited) == (4 if dealt else 1)
+    assert bug[Pose].position[:, 1] == pytest.approx(10.5, abs=2)
+    assert bug[Skeleton].frames[:, 0, 3, 2] == pytest.approx(0.28, abs=0.05)
+    assert sum(each.get_num_rigid_bodies() - 1 for each in world.resource(grounds.Grounds).physics.values()) == 4 * 7
+
+
+def test_it_meets_walls_balls_and_others_only_in_its_own_arena(play, dealt):
     world = play(WALKER, arenas=20)
     for arena in (0, 1, 2, 3, 13):
         bug = world.put("bug", (0, 0), arena=arena, outputs=[1, 0])
@@ -121,7 +141,7 @@ def test_its_parts_stay_with_it_at_an_edge(play, edges, y):
     assert abs(world.resource(Anatomy, "bug").ends()[0, ..., :2] - bug[Pose].position[0, :2]).max() < 0.9
 
 
-def test_a_crowd_that_is_saved_goes_on_exactly_as_one_that_is_not(play):
+def test_a_crowd_that_is_saved_goes_on_exactly_as_one_that_is_not(play, dealt):
     world, snapshot, rng = play(WALKER.replace("60, 60", "4, 4")), Snapshot(), np.random.default_rng(0)
     bug = world.put("bug", *rng.uniform(-1, 1, (5, 2)), outputs=rng.uniform(-1, 1, (5, 2)))
     world.put("ball", (0, 0))

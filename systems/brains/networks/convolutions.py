@@ -28,9 +28,9 @@ class Kernels(Synapses):
 
     def pooled(self, slots: Array, inputs: Array) -> Array:
         """(creatures, regions x filters): the tanh of each kernel's highest sum in each region, and at least 0."""
-        window = self.window
-        while (found := _patches(slots, inputs, window.first, window.taps, *self._reach, self._room))[0] > self._room:
-            self._room = found[0] + found[0] // 4
+        window, room = self.window, self._room
+        while (found := _patches(slots, inputs, window.first, window.taps, *self._reach, room))[0] > room:
+            self._room = room = found[0] + found[0] // 4
         _, rows, values, starts, cells = found
         rows, values, starts = (torch.from_numpy(each).to(self.device) for each in (rows, values, starts))
         sums = torch.embedding_bag(self._rows, rows, starts, False, 0, False, values, True)[0].cpu().numpy()
@@ -76,7 +76,7 @@ def _reach(window: Window) -> tuple[Array, Array, Array, Array, int]:
     return starts.astype(np.uint64), patches.astype(np.uint32), taps.astype(np.uint32), regions, window.regions
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def _patches(
     slots: Array,
     inputs: Array,

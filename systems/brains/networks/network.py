@@ -2,6 +2,7 @@
 
 from components.brain import Brain
 from components.component import Array
+from components.cores import Shares
 from components.genomes.heredity import Heredity
 from components.heritage import Genome, Heritage
 from components.kind import Kind
@@ -21,8 +22,13 @@ class Network:
 
     def advance(self, table: Table, step: float) -> None:
         """Plays one frame of so many seconds. A network whose only state is its activity just thinks."""
-        self.think(table[Heritage].genome, table.inputs, table[Brain].activity)
+        slots, inputs, activity = table[Heritage].genome, table.inputs, table[Brain].activity
+        shares = Shares(inputs.size / 800 + activity.size / 100, len(slots))
+        shares.each(lambda rows: self.think(slots[rows], inputs[rows], activity[rows]), shares.cut(len(slots)))
 
     def think(self, slots: Array, inputs: Array, activity: Array) -> None:
-        """Moves `activity` (creatures, neurons) on by one frame. It stays finite, whatever the inputs and weights."""
+        """Moves `activity` (creatures, neurons) on by one frame. It stays finite, whatever the inputs and weights.
+
+        Several threads may call it at once, each for creatures of its own.
+        """
         raise NotImplementedError

@@ -4,6 +4,7 @@ Only sources that are not zero are summed, in their own order. So the cost follo
 rounds the same in any batch, slot or pool.
 """
 
+import threading
 from typing import Any
 
 import numpy as np
@@ -12,26 +13,38 @@ from numba import njit
 
 from components.component import Array
 
-torch.set_num_threads(1)  # A frame's products are too small to share, and workers have a core each.
+torch.set_num_threads(1)  # Its own pool spins between calls, on the cores that `Shares` needs.
 
 BLOCK = 16  # inputs that are skipped together if all are zero
 NO_NEURONS = np.zeros((0, 0), np.float32)
+
+
+class Lists(threading.local):
+    """Each thread's room for the sources of one product."""
+
+    rows, values = np.zeros(0, np.int64), np.zeros(0, np.float32)
+
+
+_lists = Lists()
 
 
 class Synapses:
     """(slots, sources, width) weights. The sources are the inputs, a bias, then any neurons that feed back."""
 
     def __init__(self, sources: int, width: int, dtype: Any, device: str) -> None:
-        self.device = torch.device(device)
+        self.device, self._dtype = torch.device(device), dtype
         self._hold(torch.from_numpy(np.zeros((0, sources, width), dtype)).to(self.device))
-        self._lists = np.zeros(0, np.int64), np.zeros(0, np.float32)
 
     def reserve(self, slots: int, sources: int, width: int) -> None:
         """Makes room for at least so many slots, sources and neurons. New weights of old slots are zero."""
         had = self.weights.shape
         if slots > had[0] or sources > had[1] or width > had[2]:
             capacity = had[0] if slots <= had[0] else slots + slots // 2
-            grown = self.weights.new_empty((capacity, max(sources, had[1]), max(width, had[2])))
+            shape = capacity, max(sources, had[1]), max(width, had[2])
+            # numpy asks for huge pages, in which scattered rows are found sooner.
+            grown = (
+                torch.from_numpy(np.empty(shape, self._dtype)) if self.weights.is_cpu else self.weights.new_empty(shape)
+            )
             if grown.shape[1:] != had[1:]:
                 grown[: had[0]] = 0
             grown[: had[0], : had[1], : had[2]] = self.weights
@@ -40,9 +53,11 @@ class Synapses:
     def fire(self, slots: Array, inputs: Array, neurons: Array = NO_NEURONS) -> Array:
         """(creatures, width) float32: the tanh of each creature's weighted sums, and 0 where that is not a number."""
         sources = self.weights.shape[1]
-        if len(self._lists[0]) < len(slots) * sources:
-            self._lists = np.empty(2 * len(slots) * sources, np.int64), np.empty(2 * len(slots) * sources, np.float32)
-        rows, values, starts = map(torch.from_numpy, _active(slots, inputs, neurons, sources, *self._lists))
+        if len(_lists.rows) < (most := len(slots) * sources):
+            _lists.rows, _lists.values = np.empty(2 * most, np.int64), np.empty(2 * most, np.float32)
+        rows, values, starts = map(
+            torch.from_numpy, _active(slots, inputs, neurons, sources, _lists.rows, _lists.values)
+        )
         rows, values, starts = rows.to(self.device), values.to(self.device, self._rows.dtype), starts.to(self.device)
         sums = torch.embedding_bag(self._rows, rows, starts, False, 0, False, values, True)[0]
         return activated(sums)
@@ -55,7 +70,7 @@ def activated(sums: torch.Tensor) -> Array:
     return sums.float().tanh_().nan_to_num_().cpu().numpy()
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def _active(
     slots: Array, inputs: Array, neurons: Array, sources: int, rows: Array, values: Array
 ) -> tuple[Array, Array, Array]:

@@ -44,7 +44,7 @@ def _loops(weights: Array) -> bool:
     return bool(np.tril(weights).any())
 
 
-@njit(cache=True, error_model="numpy")
+@njit(cache=True, nogil=True, error_model="numpy")
 def _fire(
     slots: Array, inputs: Array, shape: Array, neurons: Array, weights: Array, bounds: Array, activity: Array
 ) -> None:

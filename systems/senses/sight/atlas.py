@@ -1,4 +1,4 @@
-"""The OpenGL renderer: every eye is a tile of one atlas, made by one draw call and one read-back."""
+"""The OpenGL renderer: every eye is a tile of an atlas, each page of which is one draw call and one read-back."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -11,6 +11,7 @@ from components.component import Array
 from components.eye import Eye
 from systems.senses.sight.canvas import WIDTH, Canvas, NoOpenGL
 from systems.senses.sight.optics import PATCH, Optics, Tiles, View
+from systems.senses.sight.rays import sift
 
 LARGEST_SPRITE = 32  # Pixels. Drivers allow at least twice this.
 
@@ -18,66 +19,73 @@ LARGEST_SPRITE = 32  # Pixels. Drivers allow at least twice this.
 class Shelf(NamedTuple):
     """Some viewers of one view, side by side in rows of tiles."""
 
-    view: int
+    view: View
     viewers: slice
     top: int  # Its first row of pixels.
+    corners: Array  # As in `Tiles`.
 
 
-class Atlas:
-    """Holds no picture between draws, so that all worlds of a process can share the one from `shared_atlas`."""
+class Page(NamedTuple):
+    sprites: Array
+    height: int
+    shelves: list[Shelf]
 
-    def __init__(self) -> None:
-        self.canvas = Canvas()
-        self._sprites = np.empty((0, 16), np.float32)
 
-    def draw(self, views: list[View]) -> Iterator[tuple[int, slice, Tiles]]:
-        """Yields the index of a view, some of its viewers, and their tiles, which hold until the next is asked for."""
-        for shelves, height in _pages(views, self.canvas.tallest):
-            count, corners = 0, []
-            for index, viewers, top in shelves:
-                optics, lenses, patches = views[index]
-                corners.append(np.empty((viewers.stop - viewers.start, 2), np.int32))
-                tiles = optics.columns, optics.rows, lenses, patches, viewers.start, top, corners[-1]
-                while (total := _sprites(*tiles, self._sprites, count)) > len(self._sprites):
-                    self._sprites = np.resize(self._sprites, (total + total // 2, 16))
-                count = total
-            canvas = self.canvas.draw(self._sprites[:count], height)
-            for shelf, placed in zip(shelves, corners, strict=True):
-                yield shelf.view, shelf.viewers, Tiles(canvas, placed)
+def lay_out(views: list[View], tallest: int) -> list[Page]:
+    """Needs no OpenGL, so any thread can do it."""
+    pages = []
+    for view in views:
+        sift(view.optics.columns, view.optics.rows, view.lenses, view.patches)
+    for shelves, height in _pages(views, tallest):
+        sprites, count = np.empty((2 * sum(len(shelf.view.patches) for shelf in shelves), 16), np.float32), 0
+        for view, viewers, top, corners in shelves:
+            tiles = view.optics.columns, view.optics.rows, view.lenses, view.patches, viewers.start, top, corners
+            while (total := _sprites(*tiles, sprites, count)) > len(sprites):
+                sprites = np.resize(sprites, (total + total // 2, 16))
+            count = total
+        pages.append(Page(sprites[:count], height, shelves))
+    return pages
+
+
+def draw(page: Page, canvas: Canvas) -> list[Tiles]:
+    pixels = canvas.draw(page.sprites, page.height)
+    return [Tiles(shelf.view, shelf.viewers, pixels, shelf.corners) for shelf in page.shelves]
 
 
 @cache
-def shared_atlas() -> Atlas:
-    """The process's atlas, once it has drawn a known picture: a shader that fails draws nothing and raises nothing."""
-    atlas = Atlas()
+def shared_canvas() -> Canvas:
+    """The one that all worlds of a process draw on, once it has drawn a known picture: a shader that fails draws
+    nothing and raises nothing."""
+    canvas = Canvas()
     patches = np.zeros(2, PATCH)  # Two spheres dead ahead of a 3 by 3 eye. The nearer one is drawn first.
     patches["start"][:, 1], patches["paint"] = (0.5, 0.75), (0x4080C0, 0xFFFFFF)
     patches["radius"], patches["solid"], patches["box"] = 0.1, 1, (0, 3, 0, 3)
-    view = View(Optics.of(Eye.model_validate({"columns": 3, "rows": 3})), np.full((1, 3), 0.5, np.float32), patches)
-    for _ in range(2):  # The first frame can be blank.
-        ((_, _, tiles),) = atlas.draw([view])
-    if tiles.canvas[:3, :3].tolist() != [[0, 0, 0], [0, 0xFF306090, 0], [0, 0, 0]]:
-        raise NoOpenGL(f"the OpenGL driver ({atlas.canvas.driver}) drew a test picture wrongly")
-    return atlas
+    optics, lenses = Optics.of(Eye.model_validate({"columns": 3, "rows": 3})), np.full((1, 3), 0.5, np.float32)
+    (page,) = lay_out([View(optics, lenses, patches, np.zeros(0), slice(0), texture=True)], canvas.tallest)
+    draw(page, canvas)  # The first frame can be blank.
+    if draw(page, canvas)[0].canvas[:3, :3].tolist() != [[0, 0, 0], [0, 0xFF306090, 0], [0, 0, 0]]:
+        raise NoOpenGL(f"the OpenGL driver ({canvas.driver}) drew a test picture wrongly")
+    return canvas
 
 
 def _pages(views: list[View], tallest: int) -> Iterator[tuple[list[Shelf], int]]:
     """Shelves and the height they fill. There is one page, unless it would be taller than the driver allows."""
     shelves: list[Shelf] = []
     top, tallest = 0, tallest - tallest // 16  # The canvas keeps some room to grow.
-    for index, (optics, lenses, _) in enumerate(views):
-        across, done = WIDTH // optics.columns, 0
+    for view in views:
+        optics, lenses, across, done = view.optics, view.lenses, WIDTH // view.optics.columns, 0
         while done < len(lenses):
             if top + optics.rows > tallest:
                 yield shelves, top
                 shelves, top = [], 0
             taken = min(len(lenses) - done, (tallest - top) // optics.rows * across)
-            shelves.append(Shelf(index, slice(done, done + taken), top))
+            shelves.append(Shelf(view, slice(done, done + taken), top, np.empty((taken, 2), np.int32)))
             top, done = top + -(-taken // across) * optics.rows, done + taken
-    yield shelves, top
+    if shelves:
+        yield shelves, top
 
 
-@njit(cache=True, error_model="numpy")
+@njit(cache=True, nogil=True, error_model="numpy")
 def _sprites(
     columns: int, rows: int, lenses: Array, patches: Array, first: int, top: int, corners: Array, out: Array, count: int
 ) -> int:

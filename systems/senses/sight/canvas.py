@@ -47,7 +47,7 @@ class Canvas:
         self._buffer.make_display_region().set_camera(self._root.attach_new_node(p3d.Camera("eyes")))
 
     def draw(self, sprites: Array, height: int) -> Array:
-        """(at least `height`, WIDTH) uint32, from (sprites, 16) float32. The next call reuses its memory."""
+        """(height, WIDTH) uint32, from (sprites, 16) float32."""
         if not height <= self._buffer.get_y_size() <= height + height // 4 + 32:
             self._size[0] = WIDTH, height + height // 16
             self._buffer.set_size(WIDTH, height + height // 16)
@@ -59,7 +59,7 @@ class Canvas:
         geom.modify_primitive(0).set_nonindexed_vertices(0, len(sprites))
         with thread_to_itself():
             self._engine.render_frame()
-        return np.frombuffer(self._picture.get_ram_image(), np.uint32).reshape(-1, WIDTH)
+        return np.frombuffer(self._picture.get_ram_image(), np.uint32).reshape(-1, WIDTH)[:height].copy()
 
     def _open(self, pipe: p3d.GraphicsPipe, flags: int, *host: object) -> p3d.GraphicsOutput:
         bits = p3d.FrameBufferProperties()

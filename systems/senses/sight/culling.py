@@ -29,7 +29,7 @@ def focus(optics: Optics, fov: Array) -> Array:
     return lenses
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def cull(
     optics: Optics,
     lenses: Array,

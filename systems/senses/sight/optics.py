@@ -20,7 +20,7 @@ PATCH = np.dtype(
         ("length", "f4"),
         ("paint", "f4"),  # 0xRRGGBB, or minus a tag.
         ("solid", "f4"),  # Its true radius over its widened one.
-        ("viewer", "i4"),  # A row of the seeing table.
+        ("viewer", "i4"),  # A row of the view.
         ("box", "i2", 4),  # It can cover only columns [0]:[1] and rows [2]:[3].
     ],
     align=True,
@@ -52,15 +52,20 @@ class Optics(NamedTuple):
 
 
 class View(NamedTuple):
-    """What one eye of every creature of a kind has before it. Both renderers draw from this."""
+    """What one eye of some creatures of a kind has before it. Both renderers draw from this."""
 
     optics: Optics
     lenses: Array  # (viewers, 3) float32 radians: between columns, between rows, and the elevation of row 0
     patches: Array  # (patches,) PATCH, by rising viewer
+    inputs: Array  # (viewers, senses) of their brains
+    span: slice  # The eye's part of those.
+    texture: bool  # Whether OpenGL draws it.
 
 
 class Tiles(NamedTuple):
-    """A view's pictures. A pixel is 0 if empty, else 0xFFRRGGBB, or a tag above 24 bits of nearness."""
+    """Some of a view's pictures. A pixel is 0 if empty, else 0xFFRRGGBB, or a tag above 24 bits of nearness."""
 
+    view: View
+    viewers: slice
     canvas: Array  # (height, width) uint32
     corners: Array  # (viewers, 2) int32: the row and column of the canvas at which each picture begins

@@ -1,5 +1,6 @@
 """The eyes of one kind, and what lies before them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,7 +30,14 @@ class Socket:
     optics: Optics
     tags: Array  # (kinds,) what each kind's pixels are tagged with
     span: slice  # of the table's inputs
-    room: Array  # PATCH; reused from frame to frame, and grown at need
+    room: int = 0  # How many patches to expect: a hint, never a limit.
+
+    def view(self, inputs: Array, lenses: Array, *around: Array) -> View:
+        patches = np.empty(self.room, PATCH)
+        while (count := cull(self.optics, lenses, self.tags, *around, patches)) > len(patches):
+            patches = np.empty(count + count // 2, PATCH)
+            self.room = len(patches)
+        return View(self.optics, lenses, patches[:count], inputs, self.span, self.texture)
 
 
 class Outlook:
@@ -48,10 +56,10 @@ class Outlook:
                 continue
             told = {name: place + 1 for place, name in enumerate(eye.sees)}
             tags = np.array([1 if eye.channels == "nearness" else told.get(name, OTHER) for name in world.tables])
-            self.sockets.append(
-                Socket(path, eye.on, eye.renderer == "texture", Optics.of(eye), tags, inputs, np.empty(0, PATCH))
-            )
+            self.sockets.append(Socket(path, eye.on, eye.renderer == "texture", Optics.of(eye), tags, inputs))
         every = [socket.optics for socket in self.sockets]
+        self._cost = sum(0.4 + optics.columns * optics.rows / 150 for optics in every)
+        self.textured = any(socket.texture for socket in self.sockets)
         self._range = max((optics.range for optics in every), default=0.0)
         self._mount = max((float(np.hypot(optics.right, optics.ahead)) for optics in every), default=0.0)
         self._one_way = len({optics.yaw for optics in every}) == 1 and not any(optics.wide for optics in every)
@@ -60,12 +68,15 @@ class Outlook:
             self._mount += 2 * self._anatomy.extent + max(optics.height for optics in every)
             self._one_way = False
 
-    def views(self, scenery: Scenery) -> list[View]:
-        """A view for each socket. It holds until the next call."""
-        table, pose, views = self.table, self.table[Pose], []
+    def microseconds(self) -> float:
+        """About what its views cost, but for OpenGL."""
+        return self._cost * len(self.table)
+
+    def survey(self, scenery: Scenery) -> Callable[[slice], list[View]]:
+        """Gives what any thread can call in this frame, for each socket's view from some rows of the table."""
+        table, pose, stands = self.table, self.table[Pose], []
         centres, lead, reach = self._search_circles()
         reach += self._mount + scenery.extent
-        pairs = self._grid.between(centres, table.arena, scenery.places, scenery.arenas, reach, key=self)
         for socket in self.sockets:
             stand = pose.position, pose.heading, lead
             if socket.on:
@@ -73,11 +84,16 @@ class Outlook:
                     socket.on, (socket.optics.right, socket.optics.ahead, socket.optics.height)
                 )
                 stand = base, heading, centres[:, :2] - base[:, :2]
-            around = table.id, *stand, *pairs[:3], scenery.places, *scenery[2:4]
-            lenses = focus(socket.optics, table.at(socket.path).fov)
-            while (count := cull(socket.optics, lenses, socket.tags, *around, socket.room)) > len(socket.room):
-                socket.room = np.empty(count + count // 2, PATCH)
-            views.append(View(socket.optics, lenses, socket.room[:count]))
+            stands.append((table.inputs, focus(socket.optics, table.at(socket.path).fov), table.id, *stand))
+
+        def views(rows: slice) -> list[View]:
+            pairs = self._grid.between(centres[rows], table.arena[rows], *scenery[:2], reach, key=(Outlook, table))
+            around = *pairs[:3], scenery.places, scenery.things, scenery.capsules
+            return [
+                socket.view(*[column[rows] for column in stand], *around)
+                for socket, stand in zip(self.sockets, stands, strict=True)
+            ]
+
         return views
 
     def _search_circles(self) -> tuple[Array, Array, float]:

@@ -11,7 +11,7 @@ from systems.senses.sight.optics import Tiles, View, f32
 
 def cast(view: View) -> Tiles:
     """Draws a view's pictures, one below the other."""
-    return Tiles(*_cast(view.optics.columns, view.optics.rows, view.lenses, view.patches))
+    return Tiles(view, slice(None), *_cast(view.optics.columns, view.optics.rows, view.lenses, view.patches))
 
 
 @njit(cache=True, fastmath=True, error_model="numpy", inline="always")
@@ -44,6 +44,35 @@ def _hit(patch: Any, x: float, y: float, z: float) -> tuple[float, float]:
 
 
 @njit(cache=True, fastmath=True, error_model="numpy")
+def _aim(lens: Array, across: Array, down: Array) -> None:
+    """Fills in the sine and cosine of each column's bearing, and of each row's elevation."""
+    for column in range(len(across)):
+        bearing = (column - (len(across) - 1) / 2) * lens[0]
+        across[column, 0], across[column, 1] = np.sin(bearing), np.cos(bearing)
+    for row in range(len(down)):
+        elevation = lens[2] - row * lens[1]
+        down[row, 0], down[row, 1] = np.sin(elevation), np.cos(elevation)
+
+
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def sift(columns: int, rows: int, lenses: Array, patches: Array) -> None:
+    """Empties each box of one pixel whose ray clearly misses. That is a third of them, and OpenGL costs far more."""
+    across, down, step = np.empty((columns, 2), f32), np.empty((rows, 2), f32), f32(0)
+    for p in range(len(patches)):
+        patch = patches[p]
+        column, row, radius = patch.box[0], patch.box[2], patch.radius
+        if patch.box[1] - column + patch.box[3] - row == 2:
+            if lenses[patch.viewer, 0] != step:
+                step = lenses[patch.viewer, 0]
+                _aim(lenses[patch.viewer], across, down)
+            x, y, z = across[column, 0] * down[row, 1], across[column, 1] * down[row, 1], down[row, 0]
+            # The shader rounds differently, most of all along a capsule's axis, and has the last word.
+            if abs(x * patch.axis[0] + y * patch.axis[1] + z * patch.axis[2]) < 0.9:
+                patch.radius = radius * f32(1.02)
+                patch.radius, patch.box[3] = radius, row + (_hit(patch, x, y, z)[1] > 0)
+
+
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def _cast(columns: int, rows: int, lenses: Array, patches: Array) -> tuple[Array, Array]:
     canvas, corners = np.zeros((len(lenses) * rows, columns), np.uint32), np.zeros((len(lenses), 2), np.int32)
     for viewer in range(len(lenses)):
@@ -57,12 +86,7 @@ def _cast(columns: int, rows: int, lenses: Array, patches: Array) -> tuple[Array
             depths.fill(1)
             if lenses[viewer, 0] != step:
                 step = lenses[viewer, 0]
-                for column in range(columns):
-                    bearing = (column - (columns - 1) / 2) * step
-                    across[column, 0], across[column, 1] = np.sin(bearing), np.cos(bearing)
-                for row in range(rows):
-                    elevation = lenses[viewer, 2] - row * lenses[viewer, 1]
-                    down[row, 0], down[row, 1] = np.sin(elevation), np.cos(elevation)
+                _aim(lenses[viewer], across, down)
         paint = np.int32(patch.paint)
         red, green, blue = f32(paint >> 16), f32(paint >> 8 & 255), f32(paint & 255)
         for row in range(patch.box[2], patch.box[3]):

@@ -9,14 +9,21 @@ from components.look import Look, to_rgb
 from components.table import Table
 from components.world import World
 from systems.senses.sight.culling import focus
-from systems.senses.sight.optics import OTHER, Optics
+from systems.senses.sight.optics import OTHER, Optics, Tiles
 
 HORIZON = -1e-6  # Radians. A level ray sees the sky, however its elevation was rounded.
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
-def develop(optics: Optics, lenses: Array, canvas: Array, corners: Array, inputs: Array, start: int, stop: int) -> None:
-    """Writes the eye's span of a table's inputs, `start:stop`, for the viewers that `corners` locates."""
+def develop(tiles: Tiles) -> None:
+    """Writes the eye's span of its viewers' inputs."""
+    view, viewers, canvas, corners = tiles
+    _develop(view.optics, view.lenses[viewers], canvas, corners, view.inputs[viewers], view.span.start, view.span.stop)
+
+
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def _develop(
+    optics: Optics, lenses: Array, canvas: Array, corners: Array, inputs: Array, start: int, stop: int
+) -> None:
     columns, rows, most = optics.columns, optics.rows, np.float32(255)
     for viewer in range(len(corners)):
         for channel in range(np.uint64(start), np.uint64(stop)):

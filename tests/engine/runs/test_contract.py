@@ -1,5 +1,7 @@
 """What every shipped scene promises. Scenes are shrunk by what they declare, so a new one is covered as it is."""
 
+import gc
+import weakref
 from collections import Counter
 
 import pytest
@@ -9,9 +11,10 @@ from components.values import extremes
 from components.world import SYNC_FRAMES
 from engine.content import load, shipped
 from engine.content.scaling import headcount
+from engine.profiling import first_world
 from engine.runs.realtime import Realtime
 from engine.runs.run import Limits
-from engine.runs.snapshot import Snapshot
+from engine.runs.snapshot import Snapshot, save_world
 
 EPISODE, REAL_TIME, AGENTS = 12, SYNC_FRAMES + 50, 12
 
@@ -96,3 +99,31 @@ def test_a_scene_repeats_and_resumes_to_the_bit(name, runs, invariants, monkeypa
         assert any(int(row["origin_time"]) > resumed and row["ancestor_list"] != "[none]" for row in lives)
         assert any(int(row["destruction_time"] or 0) > resumed for row in lives)
         assert touching[1] or "body" not in scene.kinds[kind]
+
+
+@pytest.mark.parametrize("name", shipped())
+def test_a_scene_plays_the_same_on_any_number_of_threads(name, cores):
+    content, digests = shrunk(shipped()[name]), set()
+    for threads in (1, 5):
+        cores(threads)
+        with first_world(content, 1, {}) as world:
+            world.advance(EPISODE)
+            save_world(world, snapshot := Snapshot())
+            digests.add(snapshot.digest())
+    assert len(digests) == 1
+
+
+@pytest.mark.parametrize("name", shipped())
+def test_a_closed_world_is_freed_without_the_garbage_collector(name, cores):
+    cores(1)
+    with first_world(shrunk(shipped()[name]), 1, {}) as world:
+        world.advance(2)  # Kernels that compile now leave garbage that holds their arguments.
+    gc.disable()
+    try:
+        with first_world(shrunk(shipped()[name]), 1, {}) as world:
+            world.advance(2)
+        tables = [weakref.ref(table) for table in world.tables.values()]
+        del world
+        assert not any(table() is not None for table in tables)
+    finally:
+        gc.enable()

@@ -41,22 +41,36 @@ def see(world):
 
 @pytest.fixture
 def draws(monkeypatch):
-    heights, shared = [], atlas.shared_atlas().canvas
+    heights, shared = [], atlas.shared_canvas()
     draw = shared.draw
     monkeypatch.setattr(shared, "draw", lambda sprites, height: heights.append(height) or draw(sprites, height))
     return heights
 
 
-def test_all_eyes_of_all_kinds_are_one_draw_and_match_their_rays(play, draws):
+@pytest.mark.parametrize(("threads", "pages"), [(1, 1), (3, 7)])
+def test_a_draw_holds_all_eyes_of_all_kinds_and_matches_their_rays(play, draws, cores, threads, pages):
+    cores(threads)
     drawn, cast = see(crowd(play, 40)), see(crowd(play, 40, SCENE.replace(" }", ', renderer = "rays" }')))
-    assert len(draws) == 1
+    assert len(draws) == pages
     assert drawn.any(1).all()
     assert (abs(drawn - cast) > 1.01 / 255).mean() < 1e-5
 
 
-def test_an_atlas_taller_than_the_driver_allows_is_split(play, draws, monkeypatch):
+def test_sifting_drops_sprites_and_changes_no_pixel(play, cores, monkeypatch):
+    cores(1)
+    sprites, draw = [], atlas.shared_canvas().draw
+    monkeypatch.setattr(atlas.shared_canvas(), "draw", lambda *page: sprites.append(len(page[0])) or draw(*page))
+    scene = SCENE + "kinds.bat.look.shapes.wing = { at = [-2, 0, 1], to = [2, 1, 2], radius = 0.1 }"
+    sifted = see(crowd(play, 60, scene))
+    monkeypatch.setattr(atlas, "sift", lambda *view: None)
+    assert (see(crowd(play, 60, scene)) == sifted).all()
+    assert sprites[0] < sprites[1] - 100
+
+
+def test_an_atlas_taller_than_the_driver_allows_is_split(play, draws, cores, monkeypatch):
+    cores(1)
     whole = see(crowd(play, 60))
-    monkeypatch.setattr(atlas.shared_atlas().canvas, "tallest", 64)
+    monkeypatch.setattr(atlas.shared_canvas(), "tallest", 64)
     assert (see(crowd(play, 60)) == whole).all()
     assert len(draws) > 4
     assert max(draws[1:]) <= 64
@@ -76,14 +90,14 @@ def test_short_lived_worlds_share_one_context_and_leak_nothing(play):
             vars(world).update(tables={}, _with={})  # The fixture holds on to every world.
         return psutil.Process().memory_info().rss
 
-    shared, before = atlas.shared_atlas(), episodes(10)
+    shared, before = atlas.shared_canvas(), episodes(10)
     assert episodes(100) - before < 15e6  # One atlas of theirs is 1.5 MB.
-    assert atlas.shared_atlas() is shared
+    assert atlas.shared_canvas() is shared
 
 
 def test_a_shader_that_draws_nothing_is_caught_at_the_start(play, monkeypatch):
     monkeypatch.setattr(canvas.Canvas, "draw", lambda self, sprites, height: np.zeros((height, 1024), np.uint32))
-    monkeypatch.setattr(vision, "shared_atlas", atlas.shared_atlas.__wrapped__)
+    monkeypatch.setattr(vision, "shared_canvas", atlas.shared_canvas.__wrapped__)
     with pytest.raises(BadInput, match="drew a test picture wrongly"):
         see(crowd(play, 1))
 

@@ -1,0 +1,64 @@
+"""Threads that share a frame's large kernels. Work is cut by rows, and no result depends on where."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import TypeVar
+
+import psutil
+
+from components.errors import BadInput
+
+A = TypeVar("A")
+T = TypeVar("T")
+GRAIN = 300.0  # Microseconds of work that are worth waking a thread for.
+SPARE = 4  # Shares beyond one for each thread, so that none idles while a slow one ends.
+MOST = 16  # Threads. More would only queue for Python's lock.
+
+
+@cache
+def threads() -> int:
+    """As many as FORMICARY_THREADS says, or one for each core that this process may use."""
+    if asked := os.environ.get("FORMICARY_THREADS"):
+        if not (asked.isdecimal() and 1 <= int(asked) <= MOST):
+            raise BadInput(f"FORMICARY_THREADS={asked}: set it to a whole number from 1 to {MOST}, or unset it")
+        return int(asked)
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else MOST
+    return min(psutil.cpu_count(logical=False) or 1, allowed, MOST)
+
+
+@cache
+def _helpers() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(threads() - 1, "formicary")
+
+
+class Shares:
+    """A job on some rows that would take one core about so many microseconds. Its kernels must be `nogil`."""
+
+    def __init__(self, microseconds: float, rows: int) -> None:
+        self.count = 1 if threads() == 1 else max(min(int(microseconds / GRAIN), threads() + SPARE, rows), 1)
+
+    def cut(self, rows: int) -> list[slice]:
+        return [slice(rows * share // self.count, rows * (share + 1) // self.count) for share in range(self.count)]
+
+    def map(self, work: Callable[[A], T], parts: Iterable[A]) -> Iterator[T]:
+        """Like `map`, while helpers work ahead. They get each part as soon as `parts` gives it."""
+        return map(work, parts) if self.count == 1 else _together(work, parts)
+
+    def each(self, work: Callable[[A], object], parts: Iterable[A]) -> None:
+        for _ in self.map(work, parts):
+            pass
+
+
+def _together(work: Callable[[A], T], parts: Iterable[A]) -> Iterator[T]:
+    """Rather than wait, the caller takes parts that nobody has begun. So a busy machine costs it little."""
+    jobs = [(part, _helpers().submit(work, part)) for part in parts]
+    own: dict[int, T] = {}
+    ahead = 0
+    for turn, (_, future) in enumerate(jobs):
+        while ahead < len(jobs) and not future.done():
+            if jobs[ahead][1].cancel():
+                own[ahead] = work(jobs[ahead][0])
+            ahead += 1
+        yield own.pop(turn) if turn in own else future.result()
