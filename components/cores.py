@@ -13,7 +13,7 @@ from components.errors import BadInput
 A = TypeVar("A")
 T = TypeVar("T")
 GRAIN = 300.0  # Microseconds of work that are worth waking a thread for.
-SPARE = 4  # Shares beyond one for each thread, so that none idles while a slow one ends.
+SPARE = 4  # Shares beyond one for each thread, so that none idles long, and each fits the processor's cache.
 MOST = 16  # Threads. More would only queue for Python's lock.
 
 
@@ -37,14 +37,14 @@ class Shares:
     """A job on some rows that would take one core about so many microseconds. Its kernels must be `nogil`."""
 
     def __init__(self, microseconds: float, rows: int) -> None:
-        self.count = 1 if threads() == 1 else max(min(int(microseconds / GRAIN), threads() + SPARE, rows), 1)
+        self.count = max(min(int(microseconds / GRAIN), threads() + SPARE, rows), 1)
 
     def cut(self, rows: int) -> list[slice]:
         return [slice(rows * share // self.count, rows * (share + 1) // self.count) for share in range(self.count)]
 
     def map(self, work: Callable[[A], T], parts: Iterable[A]) -> Iterator[T]:
         """Like `map`, while helpers work ahead. They get each part as soon as `parts` gives it."""
-        return map(work, parts) if self.count == 1 else _together(work, parts)
+        return map(work, parts) if 1 in (self.count, threads()) else _together(work, parts)
 
     def each(self, work: Callable[[A], object], parts: Iterable[A]) -> None:
         for _ in self.map(work, parts):

@@ -17,7 +17,6 @@ def pack(function: Callable[[Any], Any], argument: Any) -> bytes:
 
 def perform(task: bytes) -> Any:
     os.environ.setdefault("FORMICARY_THREADS", "1")  # A worker has one core.
-    os.environ.setdefault("LP_NUM_THREADS", "0")  # Software OpenGL then draws in this thread.
     needed, call = pickle.loads(task)
     plugins.adopt(needed)
     function, argument = pickle.loads(call)

@@ -1,8 +1,12 @@
 """Prints the tables of docs/performance.md. Ratios are of rates measured side by side; run it on a quiet machine."""
 
+import os
 import subprocess
 import sys
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,8 +14,11 @@ import typer
 
 from components.errors import BadInput
 from engine.content import load, shipped
-from tools.bench import ours, peers, plain
-from tools.bench.timing import apart
+from engine.subjects import champion_of
+from tools.bench import floors, frames, interfaces, peers, plain, surroundings, window
+from tools.bench.frames import Trial
+from tools.bench.timing import apart, race
+from tools.virtual_screen import virtual_screen
 
 Rows = Iterator[tuple[Any, ...]]  # The first is the heading.
 EYE, BRAIN = "kinds.ant.eyes.front", "kinds.ant.brain"
@@ -32,93 +39,162 @@ UNTUNED = {
 }
 
 
-def headline(yardstick: Path | None, **_: Any) -> Rows:
-    yield "Scene", "Creatures", "Plain, agent-steps/s", "Formicary", "Ratio", "Frame, ms"
-    for scene, count in HEADLINE:
+def headline(yardstick: Path | None, device: str) -> Rows:
+    def theirs(scene: str, count: int) -> float:
         if yardstick:
-            theirs = float(subprocess.check_output([sys.executable, yardstick, scene, str(count)]))
-        else:
-            theirs = apart(plain.agent_steps_per_second, scene, count)
-        rate = (costs := ours.frame(scene, count))["agent_steps_per_s"]
-        yield scene, count, theirs, rate, f"{rate / theirs:.0f}x", f"{costs['frame_ms']:.2f}"
+            return float(subprocess.check_output([sys.executable, yardstick, scene, str(count)]))
+        return float(apart(plain.agent_steps_per_second, scene, count))
+
+    yield "Scene", "Creatures", "Plain, agent-steps/s", "Formicary", "Ratio"
+    for scene, count in HEADLINE:
+        ours = partial(frames.rate, Trial(scene, count, device=device))
+        yield scene, count, *race(partial(theirs, scene, count), ours)
 
 
 def against_peers(**_: Any) -> Rows:
     yield "Work", "Peer", "Its rate a second", "Formicary", "Ratio"
-    views, body = ours.part_rate(ours.frame("ants", 1000), "senses", "vision"), load("wolf").scene().kinds["hunter"]
+    body = load("wolf").scene().kinds["hunter"]
     shape = len(body.senses()), len(body.actions())
-    thoughts = ours.part_rate(ours.frame("wolf"), "brains", "thinking")
-    races = [
-        ("30x30 views", "Miniworld", apart(peers.miniworld_views), views),
-        ("30x30 views", "MuJoCo", apart(peers.mujoco_views), views),
-        ("NEAT activations", "neat-python", apart(peers.neat_python_thoughts, *shape), thoughts),
-        ("NEAT generations", "neat-python", apart(peers.neat_python_generations, *shape), ours.generations()),
+    views = partial(frames.rate, Trial("ants", 1000), "vision")
+    thoughts = partial(frames.rate, Trial("wolf"), "thinking")
+    races: list[tuple[str, str, tuple[Any, ...], Callable[[], float]]] = [
+        ("30x30 views", "Miniworld", (peers.miniworld_views,), views),
+        ("30x30 views", "MuJoCo", (peers.mujoco_views,), views),
+        ("NEAT activations", "neat-python", (peers.neat_python_thoughts, *shape), thoughts),
+        ("NEAT generations", "neat-python", (peers.neat_python_generations, *shape), frames.generations),
     ]
     for size in [(1, 50), (1024, 10), (1024, 4)]:
         work = "Agent-steps, {:,} x {} with rays".format(*size)
-        races.append((work, "VMAS", apart(peers.vmas_agent_steps, *size), ours.navigation(*size)))
-    for work, peer, theirs, rate in races:
-        yield work, peer, theirs, rate, f"{rate / theirs:.1f}x"
+        races.append((work, "VMAS", (peers.vmas_agent_steps, *size), partial(frames.navigation, *size)))
+    for work, peer, theirs, ours in races:
+        yield work, peer, *race(partial(apart, *theirs), ours)
+
+
+def _scenes() -> Iterator[tuple[str, bool]]:
+    """Those with creatures, and whether each has a champion."""
+    for name in shipped():
+        if (content := load(name)).scene().creatures:
+            try:
+                yield name, bool(champion_of(content))
+            except BadInput:
+                yield name, False
+
+
+def _largest(costs: dict[str, Any]) -> str:
+    name, spent = max(frames.parts(costs).items(), key=lambda part: part[1])
+    return f"{name}, {spent / costs['frame_ms']:.0%}"
 
 
 def scenes(device: str, **_: Any) -> Rows:
-    yield "Scene", "Founders, agent-steps/s", "Champions", "At 500", "At 5,000", "Cost per creature", "Largest system"
-    for name in shipped():
-        if not load(name).scene().creatures:
-            continue
-        founders = ours.frame(name, device=device)
-        champions, small, large = (_rate(name, size, not size, device) for size in (None, 500, 5000))
-        parts = {key: part["mean_ms"] for stage in founders["systems"].values() for key, part in stage["parts"].items()}
-        largest = max(parts, key=parts.__getitem__)
-        growth = f"{small / large:.2f}x" if small and large else ""
-        share = f"{largest}, {parts[largest] / founders['frame_ms']:.0%}"
-        yield name, founders["agent_steps_per_s"], champions or "", small or "", large or "", growth, share
+    yield "Scene", "Agent-steps/s", "Champions", "Largest system", "At 500", "At 5,000", "Cost each", "Champions there"
+    for name, crowned in _scenes():
+        trial = Trial(name, device=device)
+        founders, *champions = frames.side_by_side(trial, *[trial._replace(champion=True)] * crowned)
+        sizes = [trial._replace(agents=500), trial._replace(agents=5000)]
+        small, large, *many = frames.side_by_side(*sizes, *[sizes[1]._replace(champion=True)] * crowned)
+        shares = [f"{champions[0] / founders:.2f}", f"{many[0] / large:.2f}"] if crowned else ["", ""]
+        yield name, founders, shares[0], _largest(frames.frame(trial)), small, large, f"{small / large:.2f}x", shares[1]
 
 
-def _rate(scene: str, agents: int | None, champion: bool, device: str) -> float | None:
-    """None where there is no champion, or the scene does not fit this machine at that size."""
-    try:
-        return ours.frame(scene, agents, champion=champion, device=device)["agent_steps_per_s"]
-    except BadInput:
-        return None
+def memory(**_: Any) -> Rows:
+    yield "Scene", "MB at 500", "At 2,750", "At 5,000"
+    for name, _crowned in _scenes():
+        yield name, *(apart(frames.megabytes, Trial(name, agents)) for agents in (500, 2750, 5000))
 
 
-def interfaces(**_: Any) -> Rows:
-    yield "Scene", "Creatures", "Headless run, agent-steps/s", "Python API"
-    for scene, count in HEADLINE:
-        yield scene, count, *ours.interfaces(scene, count)
+@contextmanager
+def _screen() -> Iterator[None]:
+    if sys.platform == "linux" and "DISPLAY" not in os.environ:
+        with virtual_screen() as os.environ["DISPLAY"]:
+            yield
+        del os.environ["DISPLAY"]
+    else:
+        yield
+
+
+def through_interfaces(device: str, **_: Any) -> Rows:
+    yield "Scene", "Headless run", "In one arena", "API", "Window, flat out", "Pictures a second", "With the inspector"
+    with _screen():
+        for name, crowned in _scenes():
+            for trial in (Trial(name, device=device), Trial(name, 1000, champion=crowned, device=device)):
+                label = f"{name}, 1,000" + " champions" * crowned if trial.agents else name
+                yield label, interfaces.headless(trial), *interfaces.api(trial), *apart(window.watched, trial)
+
+
+def overheads(**_: Any) -> Rows:
+    yield "Through", "Scene", "Share of the rate without"
+    with _screen(), tempfile.TemporaryDirectory() as folder:
+        for through, trial, scene in [
+            ("A run in the window, in real time and flat out", window.real_time, "wolf"),
+            ("The same", window.real_time, "ants"),
+            ("A run in the window, during generations", window.generations, "wolf"),
+        ]:
+            without, shown = apart(trial, folder, scene)
+            yield through, scene, f"{shown / without:.0%}"
+    for scene in ("wolf", "ants", "curiosity"):
+        without, wrapped = map(max, zip(*(interfaces.pettingzoo(scene) for _ in range(3)), strict=True))
+        yield "PettingZoo", scene, f"{wrapped / without:.0%}"
 
 
 def untuned(device: str, **_: Any) -> Rows:
-    yield "Scene", "Creatures", "Agent-steps/s"
+    yield "Scene", "Creatures", "Agent-steps/s", "Largest system"
     for name, (scene, agents, sets) in UNTUNED.items():
-        costs = ours.frame(scene, agents, sets, device=device)
-        yield name, costs["agents"], costs["agent_steps_per_s"]
+        costs = frames.frame(Trial(scene, agents, sets, device=device))
+        yield name, round(costs["agents"]), costs["agent_steps_per_s"], _largest(costs)
 
 
 def brain_sizes(device: str, **_: Any) -> Rows:
     """Past 3,000 neurons the hidden layer is sparse, with 16 links into each. Births are off, to hold the number."""
-    yield "Neurons", "Most ants at 30 frames a second"
-    for neurons in (3000, 10_000, 30_000, 100_000, 250_000):
+
+    def frames_a_second(neurons: int, count: int) -> float:
         sets = [f"{BRAIN}.hidden=[{neurons - 2702}]", "kinds.ant.division=false", "spawn.ants.keep=0"]
         sets += [f"{BRAIN}.fan_in=16"] if neurons > 3000 else []
+        return float(1000 / frames.frame(Trial("ants", count, sets, device=device))["frame_ms"])
+
+    yield "Neurons", "Most ants at 30 frames a second"
+    for neurons in (3000, 10_000, 30_000, 100_000, 250_000):
         count = 10
         for _attempt in range(3):
-            count = max(round(count * 1000 / 30 / ours.frame("ants", count, sets, device=device)["frame_ms"]), 1)
-        while count > 1 and ours.frame("ants", count, sets, device=device)["frame_ms"] > 1000 / 30:
+            count = max(round(count * frames_a_second(neurons, count) / 30), 1)
+        while count > 1 and frames_a_second(neurons, count) < 30:
             count = int(count * 0.94)
         yield neurons, count
 
 
 def around_the_frame(**_: Any) -> Rows:
     yield "What", "Milliseconds"
-    yield from ours.surroundings().items()
-    yield from ((name, 1000 * seconds) for name, seconds in ours.commands().items())
+    for costs in (surroundings.generation, surroundings.birth, surroundings.checkpoint, surroundings.commands):
+        yield from costs().items()
+
+
+def against_floors(**_: Any) -> Rows:
+    yield "System", "Share of the frame", "Microseconds an ant", "Its floor", "Which is"
+    trial = Trial("ants", 1000)
+    costs = frames.frame(trial)
+    each, least = (
+        {name: 1000 * spent / costs["agents"] for name, spent in frames.parts(costs).items()},
+        floors.of(trial),
+    )
+    whole = sum(each.values())
+    for name, (floor, what) in least.items():
+        yield name, f"{each[name] / whole:.0%}", each.pop(name), floor, what
+    yield "All others", f"{sum(each.values()) / whole:.0%}", sum(each.values()), "", ""
 
 
 TABLES = {
     table.__name__.replace("_", "-"): table
-    for table in (headline, against_peers, scenes, interfaces, untuned, brain_sizes, around_the_frame)
+    for table in (
+        headline,
+        against_peers,
+        scenes,
+        memory,
+        untuned,
+        through_interfaces,
+        overheads,
+        around_the_frame,
+        brain_sizes,
+        against_floors,
+    )
 }
 
 
@@ -129,6 +205,8 @@ def main(
         Path | None, typer.Option(help="Another plain program: it takes SCENE N, and prints its rate.")
     ] = None,
 ) -> None:
+    if unknown := set(tables or ()) - set(TABLES):
+        raise typer.BadParameter(f"there is no table {min(unknown)}; there are {', '.join(TABLES)}")
     for name in tables or TABLES:
         print(f"\n## {name}\n")
         for index, row in enumerate(TABLES[name](device=device, yardstick=yardstick)):

@@ -7,6 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 from typing import Any
 
 SECONDS = 1.5
+ROUNDS = 5  # of a race
 
 
 def per_second(step: Callable[[], Any], seconds: float = SECONDS, warm_up: int = 3) -> float:
@@ -20,7 +21,23 @@ def per_second(step: Callable[[], Any], seconds: float = SECONDS, warm_up: int =
     return calls / (time.perf_counter() - begun)
 
 
+def gain(step: Callable[[], Any], counter: Callable[[], float], seconds: float = SECONDS) -> float:
+    """How fast a counter rises, over one call at least."""
+    before, begun = counter(), time.perf_counter()
+    step()
+    while time.perf_counter() - begun < seconds:
+        step()
+    return (counter() - before) / (time.perf_counter() - begun)
+
+
+def race(theirs: Callable[[], float], ours: Callable[[], float]) -> tuple[float, float, str]:
+    """Two rates, taken in turns, since a machine's speed drifts: those of the middle round, and all rounds' ratios."""
+    rounds = sorted(((theirs(), ours()) for _ in range(ROUNDS)), key=lambda rates: rates[1] / rates[0])
+    low, middle, high = (rounds[place][1] / rounds[place][0] for place in (0, ROUNDS // 2, -1))
+    return *rounds[ROUNDS // 2], f"{middle:.3g}x ({low:.3g} to {high:.3g})"
+
+
 def apart(function: Callable[..., Any], *arguments: Any) -> Any:
-    """Calls a function in a process of its own, since other programs bring their own OpenGL context and threads."""
+    """Calls a function in a process of its own, with its own memory, OpenGL context and threads."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(function, *arguments).result()

@@ -11,9 +11,14 @@ from components.component import Array
 from components.eye import Eye
 from systems.senses.sight.canvas import WIDTH, Canvas, NoOpenGL
 from systems.senses.sight.optics import PATCH, Optics, Tiles, View
-from systems.senses.sight.rays import sift
+from systems.senses.sight.rays import trim
 
 LARGEST_SPRITE = 32  # Pixels. Drivers allow at least twice this.
+WIDEST_SPRITE = 0.6  # Radians from its first ray to its last, within which the fragment shader's sines hold.
+ACROSS, DOWN = (
+    4,
+    2,
+)  # A software rasteriser shades runs of pixels this wide and high at once, so tiles line up with them.
 
 
 class Shelf(NamedTuple):
@@ -35,7 +40,7 @@ def lay_out(views: list[View], tallest: int) -> list[Page]:
     """Needs no OpenGL, so any thread can do it."""
     pages = []
     for view in views:
-        sift(view.optics.columns, view.optics.rows, view.lenses, view.patches)
+        trim(view.optics.columns, view.optics.rows, view.lenses, view.patches)
     for shelves, height in _pages(views, tallest):
         sprites, count = np.empty((2 * sum(len(shelf.view.patches) for shelf in shelves), 16), np.float32), 0
         for view, viewers, top, corners in shelves:
@@ -73,16 +78,29 @@ def _pages(views: list[View], tallest: int) -> Iterator[tuple[list[Shelf], int]]
     shelves: list[Shelf] = []
     top, tallest = 0, tallest - tallest // 16  # The canvas keeps some room to grow.
     for view in views:
-        optics, lenses, across, done = view.optics, view.lenses, WIDTH // view.optics.columns, 0
-        while done < len(lenses):
-            if top + optics.rows > tallest:
+        wide, high = _padded(view.optics.columns, view.optics.rows)
+        across, done = WIDTH // wide, 0
+        while done < len(view.lenses):
+            if top + high > tallest:
                 yield shelves, top
                 shelves, top = [], 0
-            taken = min(len(lenses) - done, (tallest - top) // optics.rows * across)
+            taken = min(len(view.lenses) - done, (tallest - top) // high * across)
             shelves.append(Shelf(view, slice(done, done + taken), top, np.empty((taken, 2), np.int32)))
-            top, done = top + -(-taken // across) * optics.rows, done + taken
+            top, done = top + -(-taken // across) * high, done + taken
     if shelves:
         yield shelves, top
+
+
+@njit(cache=True)
+def _padded(columns: int, rows: int) -> tuple[int, int]:
+    return columns + -columns % ACROSS, rows + -rows % DOWN
+
+
+@njit(cache=True, inline="always")
+def _start(low: int, high: int, side: int, run: int) -> int:
+    """Where squares begin that cover low:high. That is at the start of a run, unless it takes one square more."""
+    early = low - low % run
+    return early if side == ACROSS < high - low or (high - early - 1) // side == (high - low - 1) // side else low
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -90,33 +108,31 @@ def _sprites(
     columns: int, rows: int, lenses: Array, patches: Array, first: int, top: int, corners: Array, out: Array, count: int
 ) -> int:
     """Places a shelf's tiles, and covers each patch's box with squares that stay inside its tile."""
-    across = WIDTH // columns
+    wide, high = _padded(columns, rows)
+    across = WIDTH // wide
     for tile in range(len(corners)):
-        corners[tile, 0], corners[tile, 1] = top + tile // across * rows, tile % across * columns
+        corners[tile, 0], corners[tile, 1] = top + tile // across * high, tile % across * wide
     for p in range(len(patches)):
         patch = patches[p]
         tile, (left, right, upper, lower) = patch.viewer - first, patch.box
-        if not 0 <= tile < len(corners):
+        if left == right or not 0 <= tile < len(corners):
             continue
-        thin, long = min(right - left, lower - upper), max(right - left, lower - upper)
-        side = min(long, max(2 * thin, 4), columns, rows, LARGEST_SPRITE)
         step, drop, elevation = lenses[patch.viewer, 0], lenses[patch.viewer, 1], lenses[patch.viewer, 2]
-        y = upper
-        while y < lower:
-            x, row = left, min(y, rows - side)
-            while x < right:
+        thin, long = min(right - left, lower - upper), max(right - left, lower - upper)
+        side = -(-long // (long // thin)) if thin >= ACROSS else min(long, ACROSS)
+        side = min(side, wide, high, LARGEST_SPRITE, int(1 + WIDEST_SPRITE / max(step, drop)))
+        for y in range(_start(upper, lower, side, DOWN), lower, side):
+            for x in range(_start(left, right, side, ACROSS), right, side):
                 if count < len(out):
-                    column = min(x, columns - side)
-                    out[count, 0], out[count, 1] = (
-                        corners[tile, 1] + column + side / 2,
-                        corners[tile, 0] + row + side / 2,
-                    )
+                    row, column = min(y, high - side), min(x, wide - side)
+                    out[count, 0] = corners[tile, 1] + column + side / 2
+                    out[count, 1] = corners[tile, 0] + row + side / 2
                     out[count, 2], out[count, 3] = side, patch.paint
                     for k in range(3):
                         out[count, 4 + k], out[count, 8 + k] = patch.start[k], patch.axis[k] * patch.length
                     out[count, 7], out[count, 11] = patch.radius, patch.solid
-                    out[count, 12], out[count, 13] = (column - (columns - 1) / 2) * step, elevation - row * drop
+                    out[count, 12] = (column + (side - columns) / 2) * step
+                    out[count, 13] = elevation - (row + (side - 1) / 2) * drop
                     out[count, 14], out[count, 15] = step, -drop
-                count, x = count + 1, x + side
-            y += side
+                count += 1
     return count

@@ -1,6 +1,7 @@
 """An offscreen OpenGL buffer that draws point sprites and reads them back."""
 
 import ctypes
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ import numpy as np
 import panda3d.core as p3d
 
 from components.component import Array
+from components.cores import threads
 
 WIDTH = 1024  # Pixels; no eye is wider.
 SPRITE = ("vertex", "start", "axis", "lens")  # Four floats each; patch.vert.glsl says what they hold.
@@ -25,8 +27,9 @@ class Canvas:
     """It has a graphics engine of its own, so drawing it never redraws a viewer's window."""
 
     def __init__(self) -> None:
-        pipe = opengl_pipe()
         self._engine = p3d.GraphicsEngine()
+        with _rasteriser_threads():
+            pipe = opengl_pipe()
         with thread_to_itself():
             host = self._open(pipe, 0)
             self._buffer = self._open(pipe, p3d.GraphicsPipe.BF_resizeable, host.get_gsg(), host)
@@ -104,6 +107,18 @@ def thread_to_itself() -> Iterator[None]:
         yield
     finally:
         egl.eglReleaseThread()
+
+
+@contextmanager
+def _rasteriser_threads() -> Iterator[None]:
+    """With no core to spare beside our own threads, Mesa's software OpenGL does best without any. It asks at its start."""
+    if ours := threads() <= 2 and "LP_NUM_THREADS" not in os.environ:
+        os.environ["LP_NUM_THREADS"] = "0"
+    try:
+        yield
+    finally:
+        if ours:
+            del os.environ["LP_NUM_THREADS"]
 
 
 @cache

@@ -1,26 +1,20 @@
 #version 330 core
 // Meets a pixel's ray with one capsule. `_hit` in rays.py does the same arithmetic.
 
-flat in vec4 square;         // the centre of its first pixel (x, y); the capsule's length; its paint
+flat in vec4 square;         // its centre (x, y), in half pixels; the capsule's length; its paint
 flat in vec4 capsule_start;  // its first end; its radius, negative if flat
 flat in vec4 capsule_axis;   // a unit vector; its true radius over its widened one
-flat in vec4 angles;         // the first pixel's bearing and elevation; the change of each per pixel
+flat in vec4 angles;         // the sine and cosine of the centre's elevation; the change of each angle per half pixel
 
 out vec4 pixel;
 
-// The sine and cosine of up to a right angle, to 1e-7. The built-in ones cost a software rasteriser far more.
-vec2 turn(float angle) {
-    float q = angle * angle, qq = q * q;
-    vec2 low = 1.0 + q * vec2(-1.66666567e-01, -4.99999303e-01);
-    vec2 middle = vec2(8.33301024e-03, 4.16639467e-02) + q * vec2(-1.98061956e-04, -1.38556523e-03);
-    return (low + qq * (middle + qq * vec2(2.59926403e-06, 2.31888956e-05))) * vec2(angle, 1.0);
-}
-
 void main() {
-    // Whole pixels from the square's corner, so that the picture does not depend on where its tile lies.
-    vec2 angle = angles.xy + round(gl_FragCoord.xy - square.xy) * angles.zw;
-    vec2 halved = turn(0.5 * angle.x), up = turn(angle.y);
-    vec3 ray = vec3(2.0 * halved.x * halved.y * up.y, (1.0 - 2.0 * halved.x * halved.x) * up.y, up.x);
+    // Counted from the square's centre, so that the picture does not depend on where its tile lies.
+    vec2 angle = round(2.0 * gl_FragCoord.xy - square.xy) * angles.zw, q = angle * angle;
+    // Good to 5e-8 up to 0.3 radians. The built-in functions cost a software rasteriser far more.
+    vec2 sines = angle + angle * q * (-0.16666582 + q * 0.00830658), cosines = 1.0 + q * (-0.49999509 + q * 0.04149191);
+    float outward = angles.y * cosines.y - angles.x * sines.y;
+    vec3 ray = vec3(sines.x * outward, cosines.x * outward, angles.x * cosines.y + angles.y * sines.y);
     vec3 start = capsule_start.xyz, axis = capsule_axis.xyz, normal = cross(ray, axis);
     float radius = capsule_start.w, squared = radius * radius;
     bool level = radius < 0.0;

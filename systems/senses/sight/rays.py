@@ -55,21 +55,24 @@ def _aim(lens: Array, across: Array, down: Array) -> None:
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def sift(columns: int, rows: int, lenses: Array, patches: Array) -> None:
-    """Empties each box of one pixel whose ray clearly misses. That is a third of them, and OpenGL costs far more."""
+def trim(columns: int, rows: int, lenses: Array, patches: Array) -> None:
+    """Narrows each box of one row to the rays that hit. Most boxes are such, and a ray costs OpenGL far more."""
     across, down, step = np.empty((columns, 2), f32), np.empty((rows, 2), f32), f32(0)
     for p in range(len(patches)):
         patch = patches[p]
-        column, row, radius = patch.box[0], patch.box[2], patch.radius
-        if patch.box[1] - column + patch.box[3] - row == 2:
+        left, right, upper, lower = patch.box
+        if lower - upper == 1:
             if lenses[patch.viewer, 0] != step:
                 step = lenses[patch.viewer, 0]
                 _aim(lenses[patch.viewer], across, down)
-            x, y, z = across[column, 0] * down[row, 1], across[column, 1] * down[row, 1], down[row, 0]
-            # The shader rounds differently, most of all along a capsule's axis, and has the last word.
-            if abs(x * patch.axis[0] + y * patch.axis[1] + z * patch.axis[2]) < 0.9:
-                patch.radius = radius * f32(1.02)
-                patch.radius, patch.box[3] = radius, row + (_hit(patch, x, y, z)[1] > 0)
+            z, level = down[upper, 0], down[upper, 1]
+            while left < right and _hit(patch, across[left, 0] * level, across[left, 1] * level, z)[0] >= 1:
+                left += 1
+            while (
+                left < right - 1 and _hit(patch, across[right - 1, 0] * level, across[right - 1, 1] * level, z)[0] >= 1
+            ):
+                right -= 1
+            patch.box[0], patch.box[1] = left, right
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")

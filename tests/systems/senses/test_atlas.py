@@ -47,7 +47,7 @@ def draws(monkeypatch):
     return heights
 
 
-@pytest.mark.parametrize(("threads", "pages"), [(1, 1), (3, 7)])
+@pytest.mark.parametrize(("threads", "pages"), [(1, 5), (3, 7)])
 def test_a_draw_holds_all_eyes_of_all_kinds_and_matches_their_rays(play, draws, cores, threads, pages):
     cores(threads)
     drawn, cast = see(crowd(play, 40)), see(crowd(play, 40, SCENE.replace(" }", ', renderer = "rays" }')))
@@ -56,14 +56,14 @@ def test_a_draw_holds_all_eyes_of_all_kinds_and_matches_their_rays(play, draws, 
     assert (abs(drawn - cast) > 1.01 / 255).mean() < 1e-5
 
 
-def test_sifting_drops_sprites_and_changes_no_pixel(play, cores, monkeypatch):
+def test_trimming_drops_sprites_and_keeps_the_picture(play, cores, monkeypatch):
     cores(1)
     sprites, draw = [], atlas.shared_canvas().draw
     monkeypatch.setattr(atlas.shared_canvas(), "draw", lambda *page: sprites.append(len(page[0])) or draw(*page))
     scene = SCENE + "kinds.bat.look.shapes.wing = { at = [-2, 0, 1], to = [2, 1, 2], radius = 0.1 }"
-    sifted = see(crowd(play, 60, scene))
-    monkeypatch.setattr(atlas, "sift", lambda *view: None)
-    assert (see(crowd(play, 60, scene)) == sifted).all()
+    trimmed = see(crowd(play, 60, scene))
+    monkeypatch.setattr(atlas, "trim", lambda *view: None)
+    assert (abs(see(crowd(play, 60, scene)) - trimmed) > 1.01 / 255).mean() < 1e-5
     assert sprites[0] < sprites[1] - 100
 
 
