@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
-from typing import TypeVar
+from typing import Any, Self, TypeVar
 
 import psutil
 
@@ -33,32 +33,47 @@ def _helpers() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(threads() - 1, "formicary")
 
 
+if hasattr(os, "register_at_fork"):  # A forked process has none of its parent's threads.
+    os.register_at_fork(after_in_child=_helpers.cache_clear)
+
+
 class Shares:
-    """A job on some rows that would take one core about so many microseconds. Its kernels must be `nogil`."""
+    """A job on some rows that would take one core about so many microseconds. Its kernels must be `nogil`.
+
+    Once its `with` block is left, even by Ctrl-C, no helper is still at work on it.
+    """
 
     def __init__(self, microseconds: float, rows: int) -> None:
         self.count = max(min(int(microseconds / GRAIN), threads() + SPARE, rows), 1)
+        self._offered: list[Future[Any]] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        for future in [future for future in self._offered if not future.cancel()]:
+            future.exception()
 
     def cut(self, rows: int) -> list[slice]:
         return [slice(rows * share // self.count, rows * (share + 1) // self.count) for share in range(self.count)]
 
     def map(self, work: Callable[[A], T], parts: Iterable[A]) -> Iterator[T]:
         """Like `map`, while helpers work ahead. They get each part as soon as `parts` gives it."""
-        return map(work, parts) if 1 in (self.count, threads()) else _together(work, parts)
+        return map(work, parts) if 1 in (self.count, threads()) else self._together(work, parts)
 
     def each(self, work: Callable[[A], object], parts: Iterable[A]) -> None:
         for _ in self.map(work, parts):
             pass
 
-
-def _together(work: Callable[[A], T], parts: Iterable[A]) -> Iterator[T]:
-    """Rather than wait, the caller takes parts that nobody has begun. So a busy machine costs it little."""
-    jobs = [(part, _helpers().submit(work, part)) for part in parts]
-    own: dict[int, T] = {}
-    ahead = 0
-    for turn, (_, future) in enumerate(jobs):
-        while ahead < len(jobs) and not future.done():
-            if jobs[ahead][1].cancel():
-                own[ahead] = work(jobs[ahead][0])
-            ahead += 1
-        yield own.pop(turn) if turn in own else future.result()
+    def _together(self, work: Callable[[A], T], parts: Iterable[A]) -> Iterator[T]:
+        """Rather than wait, the caller takes parts that nobody has begun. So a busy machine costs it little."""
+        jobs, own, ahead = [], {}, 0
+        for part in parts:
+            self._offered.append(future := _helpers().submit(work, part))
+            jobs.append((part, future))
+        for turn, (_, future) in enumerate(jobs):
+            while ahead < len(jobs) and not future.done():
+                if jobs[ahead][1].cancel():
+                    own[ahead] = work(jobs[ahead][0])
+                ahead += 1
+            yield own.pop(turn) if turn in own else future.result()

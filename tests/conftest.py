@@ -56,10 +56,10 @@ def play():
 
 @pytest.fixture
 def cores(monkeypatch):
-    """Call it with a number of threads, and even the smallest job is shared among them."""
+    """Call it with a number of threads, and even the smallest job is shared among them. With one, none is cut."""
 
     def use(threads):
         monkeypatch.setattr(components.cores, "threads", lambda: threads)
-        monkeypatch.setattr(components.cores, "GRAIN", 1e-9)
+        monkeypatch.setattr(components.cores, "GRAIN", 1e-9 if threads > 1 else 1e99)
 
     return use

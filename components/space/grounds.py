@@ -37,7 +37,8 @@ class Grounds:
         block = arena // ARENAS
         if self._deal == 1 or not len(arena):
             return block * self._deal
-        pairs = self._grid.between(position, arena, position, arena, 2 * extent.max(), same=True, period=(0.0, 0.0))
+        places = position, arena, position, arena
+        pairs = self._grid.between(*places, 2 * extent.max(), same=True, key=Grounds, period=(0.0, 0.0))
         rows, _, firsts = islands(*pairs, extent, np.ones(len(arena)), position)
         leader = np.arange(len(arena))
         leader[rows] = firsts
@@ -51,6 +52,7 @@ class Grounds:
         return self.physics[home], len(GROUPS) * (arena % ARENAS)
 
     def close(self) -> None:
+        """Starts afresh, with enough Bullet worlds for the crowd as it is now."""
         self.physics: dict[int, BulletWorld] = {}
         self.guests: dict[tuple[int, int], tuple[NodePath, BulletRigidBodyNode]] = {}  # Plain bodies, by home and id.
         for rigs in self.rigs:

@@ -8,6 +8,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
+from components.cores import threads
 from components.errors import BadInput
 from components.genomes.heredity import Heredity
 from components.scene import Scene
@@ -47,6 +48,7 @@ def start(
 ) -> Run:
     """A new run, with its first checkpoint written."""
     seed = secrets.randbelow(10**9) if seed is None else seed
+    threads()  # A bad number of them is refused before there is a folder.
     phase = first_phase(content, seed, load_brains(brains, content.scene()) if brains else {}, device)
     with ExitStack() as undoing:
         if isinstance(phase, Realtime):

@@ -16,7 +16,7 @@ def pack(function: Callable[[Any], Any], argument: Any) -> bytes:
 
 
 def perform(task: bytes) -> Any:
-    os.environ.setdefault("FORMICARY_THREADS", "1")  # A worker has one core.
+    os.environ.setdefault("FORMICARY_THREADS", "1")  # A worker has one core, unless the user knows better.
     needed, call = pickle.loads(task)
     plugins.adopt(needed)
     function, argument = pickle.loads(call)

@@ -44,19 +44,22 @@ class Articulating(System):
         if world.frame % SYNC_FRAMES == 0:
             grounds.close()
         walkers = [_walking(rigs, world.step) for rigs in grounds.rigs]
-        near = [_within_reach(world, table, walkers) for table in world.tables_with(Body)]
-        homes = _homes(grounds, walkers + near)
+        met = {table: _meetings(world, table, walkers) for table in world.tables_with(Body)}
+        loose = [_sliding(table, np.unique(met[table][0]), world.step) for table in met if not table[Body].fixed]
+        homes = _homes(grounds, walkers + loose)
         for rigs, own in zip(grounds.rigs, homes, strict=False):
             rigs.write(grounds.of, own, world.step)
-        guests = list(zip(near, homes[len(walkers) :], strict=True))
-        _invite(grounds, guests)
+        moving = [(party.table, party.rows, own) for party, own in zip(loose, homes[len(walkers) :], strict=True)]
+        hosts = np.concatenate(homes)
+        fixed = [_beside(table, met[table], hosts) for table in met if table[Body].fixed]
+        _invite(grounds, moving + fixed)
         for physics in grounds.physics.values():
             for _ in range(world.scene.world.substeps):
                 physics.do_physics(grounds.substep, 0)
         for rigs in grounds.rigs:
             rigs.read(world.step, motion=(world.frame + 1) % SYNC_FRAMES == 0)
-        for (table, rows, _), own in guests:
-            if len(rows) and not table[Body].fixed:
+        for table, rows, own in moving:
+            if len(rows):
                 keys = zip(own.tolist(), table.id[rows].tolist(), strict=True)
                 ends = np.array([tuple(grounds.guests[key][0].get_pos()) for key in keys])
                 pose = table[Pose]
@@ -69,14 +72,20 @@ def _walking(rigs: Rigs, step: float) -> Party:
     return Party(table, np.arange(len(table)), np.full(len(table), rigs.anatomy.extent + fastest * step + SKIN))
 
 
-def _within_reach(world: World, table: Table, walkers: list[Party]) -> Party:
-    """The plain bodies that a skeleton could touch in this frame."""
-    extent = table[Size].radius + table[Size].length / 2 + np.hypot(*table[Pose].velocity.T[:2]) * world.step
-    near = np.zeros(len(table), bool)
+def _sliding(table: Table, rows: Array, step: float) -> Party:
+    extent = table[Size].radius + table[Size].length / 2 + np.hypot(*table[Pose].velocity.T[:2]) * step
+    return Party(table, rows, extent[rows])
+
+
+def _meetings(world: World, table: Table, walkers: list[Party]) -> Array:
+    """(2, meetings): a plain body's row, and a skeleton that could touch it, counted through all the walkers."""
+    extent, found, first = _sliding(table, np.arange(len(table)), world.step).extent, [], 0
     for party in walkers:
         pairs = world.resource(Grid).pairs(table, party.table, extent.max() + party.extent.max(initial=0))
-        near[pairs.here[pairs.distance <= extent[pairs.here] + party.extent[pairs.there]]] = True
-    return Party(table, near.nonzero()[0], extent[near])
+        pairs = pairs.where(pairs.distance <= extent[pairs.here] + party.extent[pairs.there])
+        found.append([pairs.here, first + pairs.there])
+        first += len(party.rows)
+    return np.concatenate(found, axis=1)
 
 
 def _homes(grounds: Grounds, parties: list[Party]) -> list[Array]:
@@ -85,10 +94,16 @@ def _homes(grounds: Grounds, parties: list[Party]) -> list[Array]:
     return np.split(homes, np.cumsum([len(party.rows) for party in parties])[:-1])
 
 
-def _invite(grounds: Grounds, guests: list[tuple[Party, Array]]) -> None:
-    """Makes these the plain bodies that Bullet holds, each where it stands."""
+def _beside(table: Table, meetings: Array, hosts: Array) -> tuple[Table, Array, Array]:
+    """A fixed body ties no skeletons together: it stands in the Bullet world of each that meets it."""
+    rows, homes = np.unique([meetings[0], hosts[meetings[1]]], axis=1)
+    return table, rows, homes
+
+
+def _invite(grounds: Grounds, guests: list[tuple[Table, Array, Array]]) -> None:
+    """Makes these rows the plain bodies that Bullet holds, each in a home and where it stands."""
     before, grounds.guests = grounds.guests, {}
-    for (table, rows, _), homes in guests:
+    for table, rows, homes in guests:
         pose, size, body = table[Pose], table[Size], table[Body]
         columns = table.id, table.arena, pose.position, pose.velocity, pose.heading, size.radius, size.length, body.mass
         for home, *values in zip(homes.tolist(), *(column[rows].tolist() for column in columns), strict=True):

@@ -46,7 +46,7 @@ def _search(world: World, table: Table, sense: Nearest) -> None:
     """Among many, it asks close by first, and further only for those that have found nothing."""
     others, pose, longest = world.tables[sense.of], table[Pose], sense.range.max()
     each, (width, depth) = len(others) / world.arenas, world.scene.world.size
-    reach = math.sqrt(width * depth / each) if each > MANY else longest  # A disc that holds about three.
+    reach = max(math.sqrt(width * depth / each), 1e-3) if each > MANY else longest  # Its disc holds about three.
     view = _staying(world, others), pose.heading, sense.range, sense.fov
     reading = _codes(READINGS, *sense.reads), sense.signal, sense.falloff, sense.inputs
     sense.inputs[:], asking = 0, table.arena.copy()

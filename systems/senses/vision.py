@@ -45,9 +45,9 @@ class Vision(System):
             return lay_out([view for view in views if view.texture], tallest)
 
         # Only this thread can draw. Meanwhile the others lay out the pages after, and develop those before.
-        shares = Shares(sum([outlook.microseconds() for outlook in outlooks]), max(sizes))
-        looks = shares.map(look, zip(*map(shares.cut, sizes), strict=True))
-        shares.each(develop, (tiles for pages in looks for page in pages for tiles in draw(page, shared_canvas())))
+        with Shares(sum([outlook.microseconds() for outlook in outlooks]), max(sizes)) as shares:
+            looks = shares.map(look, zip(*map(shares.cut, sizes), strict=True))
+            shares.each(develop, (tiles for pages in looks for page in pages for tiles in draw(page, shared_canvas())))
 
 
 def _without_opengl(world: World, cause: NoOpenGL) -> str:

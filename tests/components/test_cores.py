@@ -1,5 +1,6 @@
 """Sharing work among threads."""
 
+import os
 import threading
 
 import pytest
@@ -47,6 +48,31 @@ def test_a_failure_in_any_part_reaches_the_caller(cores, faulty):
     cores(2)
     with pytest.raises(ZeroDivisionError):
         Shares(1, 4).each(lambda part: 1 / (part - faulty), range(4))
+
+
+def test_no_helper_works_on_after_an_interruption(cores):
+    cores(2)
+    begun, release, finished = threading.Event(), threading.Event(), []
+
+    def parts():
+        yield 0
+        begun.wait(60)
+        threading.Timer(0.05, release.set).start()
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt), Shares(1, 2) as shares:
+        shares.each(lambda part: (begun.set(), release.wait(60), finished.append(part)), parts())
+    assert finished == [0]
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_process_gets_helpers_of_its_own(cores):
+    cores(2)
+    components.cores._helpers()
+    if not (child := os.fork()):
+        os._exit(components.cores._helpers.cache_info().currsize)
+    assert os.waitpid(child, 0)[1] == 0
 
 
 def test_the_environment_sets_the_number(monkeypatch):

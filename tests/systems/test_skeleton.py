@@ -118,6 +118,14 @@ def test_a_walker_keeps_its_pace_from_one_bullet_world_to_the_next(play, dealt):
     assert sum(each.get_num_rigid_bodies() - 1 for each in world.resource(grounds.Grounds).physics.values()) == 4 * 7
 
 
+def test_a_long_wall_stops_all_that_meet_it_in_any_bullet_world(play, dealt):
+    world = play(WALKER)
+    bug = world.put("bug", (0, 0), (5, 0), (10, 0), (-5, 0), outputs=[1, 0])
+    world.put("wall", (0, 2.5), heading=90, size__length=50, size__radius=0.3)
+    assert (world.after(3).tables["bug"][Pose].position[:, 1] < 2).all() and (bug[Pose].position[:, 1] > 1).all()
+    assert (len(world.resource(grounds.Grounds).guests) > 1) == dealt
+
+
 def test_it_meets_walls_balls_and_others_only_in_its_own_arena(play, dealt):
     world = play(WALKER, arenas=20)
     for arena in (0, 1, 2, 3, 13):

@@ -23,8 +23,8 @@ class Network:
     def advance(self, table: Table, step: float) -> None:
         """Plays one frame of so many seconds. A network whose only state is its activity just thinks."""
         slots, inputs, activity = table[Heritage].genome, table.inputs, table[Brain].activity
-        shares = Shares(inputs.size / 800 + activity.size / 100, len(slots))
-        shares.each(lambda rows: self.think(slots[rows], inputs[rows], activity[rows]), shares.cut(len(slots)))
+        with Shares(inputs.size / 800 + activity.size / 100, len(slots)) as shares:
+            shares.each(lambda rows: self.think(slots[rows], inputs[rows], activity[rows]), shares.cut(len(slots)))
 
     def think(self, slots: Array, inputs: Array, activity: Array) -> None:
         """Moves `activity` (creatures, neurons) on by one frame. It stays finite, whatever the inputs and weights.

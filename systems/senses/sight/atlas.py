@@ -15,10 +15,7 @@ from systems.senses.sight.rays import trim
 
 LARGEST_SPRITE = 32  # Pixels. Drivers allow at least twice this.
 WIDEST_SPRITE = 0.6  # Radians from its first ray to its last, within which the fragment shader's sines hold.
-ACROSS, DOWN = (
-    4,
-    2,
-)  # A software rasteriser shades runs of pixels this wide and high at once, so tiles line up with them.
+ACROSS, DOWN = 4, 2  # Pixels that a software rasteriser shades at once. Tiles line up with such runs.
 
 
 class Shelf(NamedTuple):

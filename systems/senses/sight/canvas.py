@@ -111,7 +111,7 @@ def thread_to_itself() -> Iterator[None]:
 
 @contextmanager
 def _rasteriser_threads() -> Iterator[None]:
-    """With no core to spare beside our own threads, Mesa's software OpenGL does best without any. It asks at its start."""
+    """With no core to spare beside our own threads, software OpenGL does best without any. It asks at its start."""
     if ours := threads() <= 2 and "LP_NUM_THREADS" not in os.environ:
         os.environ["LP_NUM_THREADS"] = "0"
     try:

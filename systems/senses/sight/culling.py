@@ -54,11 +54,11 @@ def cull(
     planar, unit = optics.rows == 1, 1 / optics.range
     yaw_sin, yaw_cos = np.sin(optics.yaw), np.cos(optics.yaw)
     waiting = count = pair = 0
-    step = edge_sin = edge_cos = widen = 0.0
+    step = drop = edge_sin = edge_cos = widen = 0.0
     while pair < len(here):
         i = here[pair]
-        if lenses[i, 0] != step:
-            step = lenses[i, 0]
+        if lenses[i, 0] != step or lenses[i, 1] != drop:
+            step, drop = lenses[i, 0], lenses[i, 1]
             edge_sin, edge_cos = np.sin(step * optics.columns / 2), np.cos(step * optics.columns / 2)
             widen = 1.001 * np.sin(min(np.hypot(step, lenses[i, 1]), np.pi) / 2) * optics.wide
         s, c = np.sin(heading[i]), np.cos(heading[i])

@@ -44,7 +44,7 @@ def _hit(patch: Any, x: float, y: float, z: float) -> tuple[float, float]:
 
 
 @njit(cache=True, fastmath=True, error_model="numpy")
-def _aim(lens: Array, across: Array, down: Array) -> None:
+def _aim(lens: tuple, across: Array, down: Array) -> None:
     """Fills in the sine and cosine of each column's bearing, and of each row's elevation."""
     for column in range(len(across)):
         bearing = (column - (len(across) - 1) / 2) * lens[0]
@@ -57,14 +57,15 @@ def _aim(lens: Array, across: Array, down: Array) -> None:
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def trim(columns: int, rows: int, lenses: Array, patches: Array) -> None:
     """Narrows each box of one row to the rays that hit. Most boxes are such, and a ray costs OpenGL far more."""
-    across, down, step = np.empty((columns, 2), f32), np.empty((rows, 2), f32), f32(0)
+    across, down, aimed = np.empty((columns, 2), f32), np.empty((rows, 2), f32), (f32(0), f32(0), f32(0))
     for p in range(len(patches)):
         patch = patches[p]
         left, right, upper, lower = patch.box
         if lower - upper == 1:
-            if lenses[patch.viewer, 0] != step:
-                step = lenses[patch.viewer, 0]
-                _aim(lenses[patch.viewer], across, down)
+            lens = lenses[patch.viewer, 0], lenses[patch.viewer, 1], lenses[patch.viewer, 2]
+            if lens != aimed:
+                aimed = lens
+                _aim(lens, across, down)
             z, level = down[upper, 0], down[upper, 1]
             while left < right and _hit(patch, across[left, 0] * level, across[left, 1] * level, z)[0] >= 1:
                 left += 1
@@ -81,15 +82,16 @@ def _cast(columns: int, rows: int, lenses: Array, patches: Array) -> tuple[Array
     for viewer in range(len(lenses)):
         corners[viewer, 0] = viewer * rows
     depths, across, down = np.empty((rows, columns), f32), np.empty((columns, 2), f32), np.empty((rows, 2), f32)
-    viewer, step = -1, f32(0)
+    viewer, aimed = -1, (f32(0), f32(0), f32(0))
     for p in range(len(patches)):
         patch = patches[p]
         if patch.viewer != viewer:
             viewer = patch.viewer
             depths.fill(1)
-            if lenses[viewer, 0] != step:
-                step = lenses[viewer, 0]
-                _aim(lenses[viewer], across, down)
+            lens = lenses[viewer, 0], lenses[viewer, 1], lenses[viewer, 2]
+            if lens != aimed:
+                aimed = lens
+                _aim(lens, across, down)
         paint = np.int32(patch.paint)
         red, green, blue = f32(paint >> 16), f32(paint >> 8 & 255), f32(paint & 255)
         for row in range(patch.box[2], patch.box[3]):

@@ -47,7 +47,7 @@ def draws(monkeypatch):
     return heights
 
 
-@pytest.mark.parametrize(("threads", "pages"), [(1, 5), (3, 7)])
+@pytest.mark.parametrize(("threads", "pages"), [(1, 1), (3, 7)])
 def test_a_draw_holds_all_eyes_of_all_kinds_and_matches_their_rays(play, draws, cores, threads, pages):
     cores(threads)
     drawn, cast = see(crowd(play, 40)), see(crowd(play, 40, SCENE.replace(" }", ', renderer = "rays" }')))
@@ -74,6 +74,15 @@ def test_an_atlas_taller_than_the_driver_allows_is_split(play, draws, cores, mon
     assert (see(crowd(play, 60)) == whole).all()
     assert len(draws) > 4
     assert max(draws[1:]) <= 64
+
+
+def test_eyes_that_differ_by_a_rounding_see_the_same_however_they_are_shared(play, cores):
+    eye = '{ columns = 30, rows = 30, channels = "nearness", fov = { normal = [90, 1e-5] }, renderer = "rays" }'
+    world = crowd(play, 200, f"kinds.ball.look = {{}}\nkinds.owl.eyes.one = {eye}\nkinds.bat.look = {{}}")
+    cores(1)
+    whole = see(world)
+    cores(16)
+    assert (see(world) == whole).all()
 
 
 def test_a_picture_depends_on_neither_its_tile_nor_what_was_drawn_before(play):
