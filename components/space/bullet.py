@@ -1,5 +1,6 @@
 """A world's Bullet physics."""
 
+import numpy as np
 from panda3d.bullet import BulletCapsuleShape, BulletRigidBodyNode, BulletSphereShape, BulletWorld, YUp
 from panda3d.core import NodePath, load_prc_file_data
 
@@ -8,6 +9,8 @@ from components.world import SYNC_FRAMES, World
 
 # With no ShowBase to collect them, cached transforms would pile up in every frame.
 load_prc_file_data("", "transform-cache false")
+
+PLOT = 30  # A plot's side, in extents of a body.
 
 
 class Bullet:
@@ -54,6 +57,12 @@ class Bullet:
 
     def close(self) -> None:
         self._physics, self._held = None, {}
+
+
+def dealt(position: Array, arena: Array, extent: float, worlds: int) -> Array:
+    """One of so many Bullet worlds for each place. A plot has one throughout, so that bodies seldom have to change."""
+    x, y = (position[:, :2] // (PLOT * extent)).astype(np.int64).T
+    return (x + 7 * y + arena) % worlds
 
 
 def rigid_body(radius: float, length: float, mass: float) -> tuple[NodePath, BulletRigidBodyNode]:

@@ -7,6 +7,7 @@ from panda3d.core import BitMask32, NodePath, load_prc_file_data, unload_prc_fil
 from components.component import Array
 from components.skeleton import Skeleton
 from components.space.anatomy import Anatomy
+from components.space.bullet import dealt
 from components.space.grid import Grid
 from components.space.nearness import islands
 from components.space.rigs import Rigs
@@ -16,7 +17,6 @@ ARENAS = 10  # in a Bullet world, which has 32 collision groups
 STOUT, SLENDER, PLAIN = GROUPS = range(3)  # of an arena: two sorts of parts, and plain bodies
 GROUND = len(GROUPS) * ARENAS
 CROWD = 160  # Skeletons to a Bullet world. Its solver looks through all joints for each group of bodies in contact.
-PLOT = 30  # A plot's side, in extents of a skeleton. All that stands on one plot shares a Bullet world.
 
 
 class Grounds:
@@ -42,8 +42,8 @@ class Grounds:
         rows, _, firsts = islands(*pairs, extent, np.ones(len(arena)), position)
         leader = np.arange(len(arena))
         leader[rows] = firsts
-        x, y = (position[leader, :2] // (PLOT * max(rigs.anatomy.extent for rigs in self.rigs))).astype(np.int64).T
-        return block * self._deal + (x + 7 * y + arena) % self._deal
+        widest = max(rigs.anatomy.extent for rigs in self.rigs)
+        return block * self._deal + dealt(position[leader], arena, widest, self._deal)
 
     def of(self, home: int, arena: int) -> tuple[BulletWorld, int]:
         """A Bullet world, and an arena's first group in it."""

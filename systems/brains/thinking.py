@@ -34,6 +34,8 @@ class Minds:
         table = world.tables[kind]
         brain = table[Brain]
         self.network = NETWORKS[type(table.kind["brain"])](table.kind, world.device)
+        if world.realtime and (phases := world.scene.evolution.get(kind)) and phases.realtime:
+            self.network.expected = phases.realtime.cap
         silent = np.zeros(len(table.senses) + len(table.actions), bool)
         for pattern in brain.silence:
             silent[matching(pattern, table.senses + table.actions)] = True

@@ -6,11 +6,13 @@ from numba import njit
 from components.body import Body
 from components.component import Array
 from components.pose import Pose, Size
-from components.space.bullet import Bullet
+from components.space.bullet import Bullet, dealt
 from components.space.grid import Grid
 from components.space.nearness import SKIN, islands
 from components.world import World
 from systems.system import System
+
+CROWD = 1000  # An arena's bodies to a Bullet world, which looks through all that it holds to take one out.
 
 
 class Colliding(System):
@@ -25,9 +27,8 @@ class Colliding(System):
 
     def process(self, world: World) -> None:
         tables, space = world.tables_with(Body), world.scene.world
-        bullet = world.resource(Bullet)
         if not tables:
-            return bullet.step(world.frame, [], np.empty((0, 9)))
+            return world.resource(_bullets).clear()
         names = ("id", "arena", "pose.position", "pose.velocity", "pose.heading", "size.radius", "size.length")
         ids, arena, position, velocity, heading, radius, length = (
             _joined([table.columns[name] for table in tables]) for name in names
@@ -37,13 +38,22 @@ class Colliding(System):
         extent, widest = _extents(radius, length, velocity, world.step * (1 - 1 / space.substeps))
         period = space.size if space.edges == "wrap" else (0.0, 0.0)
         pairs = world.resource(Grid).between(position, arena, position, arena, 2 * widest, same=True, period=period)
-        rows, places, _ = islands(*pairs, extent, mass, position)
+        rows, places, leaders = islands(*pairs, extent, mass, position)
         bodies = _described(rows, places, arena, velocity, heading, radius, length, mass)
-        bullet.step(world.frame, ids[rows].tolist(), bodies)
-        velocity[rows, :2] = bodies[:, 3:5]
+        bullets, worlds = world.resource(_bullets), max(len(ids) // (CROWD * world.arenas), 1)
+        bullets += [Bullet(world) for _ in range(len(bullets), worlds)]
+        homes = dealt(position[leaders], arena[leaders], widest, worlds) if len(bullets) > 1 else None
+        for home, bullet in enumerate(bullets):
+            own = slice(None) if homes is None else homes == home
+            bullet.step(world.frame, ids[rows[own]].tolist(), played := bodies[own])
+            velocity[rows[own], :2] = played[:, 3:5]
         if len(tables) > 1:
             for table, stop in zip(tables, np.cumsum([len(table) for table in tables]), strict=True):
                 table[Pose].velocity = velocity[stop - len(table) : stop]
+
+
+def _bullets(world: World) -> list[Bullet]:
+    return []
 
 
 def _joined(arrays: list[Array]) -> Array:

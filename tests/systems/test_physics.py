@@ -78,7 +78,10 @@ def test_a_fixed_wall_stops_a_body_and_lets_it_slide(play):
     assert rocks[Pose].position[0].tolist() == [0, 3, 0]
 
 
-def test_handing_over_only_bodies_that_could_touch_equals_a_bullet_world_that_holds_them_all(play):
+@pytest.mark.parametrize("crowd", [1000, 4])
+def test_handing_over_only_bodies_that_could_touch_equals_a_bullet_world_that_holds_them_all(play, monkeypatch, crowd):
+    monkeypatch.setattr("systems.physics.colliding.CROWD", crowd)  # With 4, they are dealt among four Bullet worlds.
+    monkeypatch.setattr("components.space.bullet.PLOT", 1)
     world, rng = play(f'world.edges = "open"\n{SOLID}'), np.random.default_rng(3)
     places = 3.0 * np.array([(x, y) for x in range(4) for y in range(4)]) + rng.uniform(-0.5, 0.5, (16, 2))
     headings = np.arctan2(places[:, 0] - 4.5, 4.5 - places[:, 1])  # Toward the middle.

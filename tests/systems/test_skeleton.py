@@ -104,7 +104,7 @@ def dealt(request, monkeypatch):
     """Dealt, there is a Bullet world for each skeleton, and plots are about a pace wide."""
     if request.param:
         monkeypatch.setattr(grounds, "CROWD", 1)
-        monkeypatch.setattr(grounds, "PLOT", 1)
+        monkeypatch.setattr("components.space.bullet.PLOT", 1)
     return request.param
 
 

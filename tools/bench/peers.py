@@ -1,8 +1,10 @@
 """Other programs on the same work, each set up as its documentation advises. They come with the `bench` extra."""
 
 import os
+import sys
 import tempfile
 import time
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -62,7 +64,8 @@ def miniworld_views() -> float:
     import gymnasium
     import miniworld  # noqa: F401 (it registers its environments)
 
-    environment = gymnasium.make("MiniWorld-OneRoom-v0", obs_width=30, obs_height=30)
+    with redirect_stdout(sys.stderr):
+        environment = gymnasium.make("MiniWorld-OneRoom-v0", obs_width=30, obs_height=30)
     environment.reset(seed=0)
     return per_second(environment.unwrapped.render_obs)  # type: ignore[attr-defined]
 

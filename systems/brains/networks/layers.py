@@ -48,8 +48,10 @@ class Layers(Network):
         ]
 
     def take_up(self, genomes: dict[int, Genome]) -> None:
+        # Main memory costs nothing until it is written to, and a pool that has to grow is copied whole.
+        slots = max(max(genomes) + 1, self.expected if self.device == "cpu" else 0)
         for depth, layer in enumerate(self.layers):
-            layer.reserve(max(genomes) + 1, 0, 0)
+            layer.reserve(slots, 0, 0)
             for slot, genome in genomes.items():
                 biases = genome.get(f"biases.{depth}")
                 layer.weights[slot, :-1] = torch.from_numpy(genome[f"weights.{depth}"])

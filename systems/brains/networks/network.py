@@ -15,6 +15,7 @@ class Network:
     def __init__(self, kind: Kind, device: str) -> None:
         self.encoding = Heredity(kind).encoding
         self.device = device
+        self.expected = 0  # The most slots that it is likely to need.
 
     def take_up(self, genomes: dict[int, Genome]) -> None:
         """Builds the brains of new genomes, by slot."""
@@ -23,7 +24,7 @@ class Network:
     def advance(self, table: Table, step: float) -> None:
         """Plays one frame of so many seconds. A network whose only state is its activity just thinks."""
         slots, inputs, activity = table[Heritage].genome, table.inputs, table[Brain].activity
-        with Shares(inputs.size / 800 + activity.size / 100, len(slots)) as shares:
+        with Shares(inputs.size / 600 + activity.size / 100, len(slots)) as shares:
             shares.each(lambda rows: self.think(slots[rows], inputs[rows], activity[rows]), shares.cut(len(slots)))
 
     def think(self, slots: Array, inputs: Array, activity: Array) -> None:

@@ -96,8 +96,10 @@ def _padded(columns: int, rows: int) -> tuple[int, int]:
 @njit(cache=True, inline="always")
 def _start(low: int, high: int, side: int, run: int) -> int:
     """Where squares begin that cover low:high. That is at the start of a run, unless it takes one square more."""
-    early = low - low % run
-    return early if side == ACROSS < high - low or (high - early - 1) // side == (high - low - 1) // side else low
+    early = low & -run
+    if high - low <= side:
+        return early if high - early <= side else low
+    return early if side == ACROSS or (high - early - 1) // side == (high - low - 1) // side else low
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -118,8 +120,10 @@ def _sprites(
         thin, long = min(right - left, lower - upper), max(right - left, lower - upper)
         side = -(-long // (long // thin)) if thin >= ACROSS else min(long, ACROSS)
         side = min(side, wide, high, LARGEST_SPRITE, int(1 + WIDEST_SPRITE / max(step, drop)))
-        for y in range(_start(upper, lower, side, DOWN), lower, side):
-            for x in range(_start(left, right, side, ACROSS), right, side):
+        y = _start(upper, lower, side, DOWN)
+        while y < lower:  # A range with a step would cost a division.
+            x = _start(left, right, side, ACROSS)
+            while x < right:
                 if count < len(out):
                     row, column = min(y, high - side), min(x, wide - side)
                     out[count, 0] = corners[tile, 1] + column + side / 2
@@ -131,5 +135,6 @@ def _sprites(
                     out[count, 12] = (column + (side - columns) / 2) * step
                     out[count, 13] = elevation - (row + (side - 1) / 2) * drop
                     out[count, 14], out[count, 15] = step, -drop
-                count += 1
+                count, x = count + 1, x + side
+            y += side
     return count
