@@ -47,7 +47,7 @@ def headline(yardstick: Path | None, device: str) -> Rows:
 
     yield "Scene", "Creatures", "Plain, agent-steps/s", "Formicary", "Ratio"
     for scene, count in HEADLINE:
-        ours = partial(frames.rate, Trial(scene, count, device=device))
+        ours = partial(apart, frames.rate, Trial(scene, count, device=device))
         yield scene, count, *race(partial(theirs, scene, count), ours)
 
 
@@ -89,9 +89,9 @@ def scenes(device: str, **_: Any) -> Rows:
     yield "Scene", "Agent-steps/s", "Champions", "Largest system", "At 500", "At 5,000", "Cost each", "Champions there"
     for name, crowned in _scenes():
         trial = Trial(name, device=device)
-        founders, *champions = frames.side_by_side(trial, *[trial._replace(champion=True)] * crowned)
+        founders, *champions = apart(frames.side_by_side, trial, *[trial._replace(champion=True)] * crowned)
         sizes = [trial._replace(agents=500), trial._replace(agents=5000)]
-        small, large, *many = frames.side_by_side(*sizes, *[sizes[1]._replace(champion=True)] * crowned)
+        small, large, *many = apart(frames.side_by_side, *sizes, *[sizes[1]._replace(champion=True)] * crowned)
         shares = [f"{champions[0] / founders:.2f}", f"{many[0] / large:.2f}"] if crowned else ["", ""]
         yield name, founders, shares[0], _largest(frames.frame(trial)), small, large, f"{small / large:.2f}x", shares[1]
 
@@ -139,7 +139,7 @@ def overheads(**_: Any) -> Rows:
 def untuned(device: str, **_: Any) -> Rows:
     yield "Scene", "Creatures", "Agent-steps/s", "Largest system"
     for name, (scene, agents, sets) in UNTUNED.items():
-        costs = frames.frame(Trial(scene, agents, sets, device=device))
+        costs = apart(frames.frame, Trial(scene, agents, sets, device=device))
         yield name, round(costs["agents"]), costs["agent_steps_per_s"], _largest(costs)
 
 
@@ -170,10 +170,10 @@ def around_the_frame(**_: Any) -> Rows:
 def against_floors(**_: Any) -> Rows:
     yield "System", "Share of the frame", "Microseconds an ant", "Its floor", "Which is"
     trial = Trial("ants", 1000)
-    costs = frames.frame(trial)
+    costs = apart(frames.frame, trial)
     each, least = (
         {name: 1000 * spent / costs["agents"] for name, spent in frames.parts(costs).items()},
-        floors.of(trial),
+        apart(floors.of, trial),
     )
     whole = sum(each.values())
     for name, (floor, what) in least.items():

@@ -38,6 +38,9 @@ def race(theirs: Callable[[], float], ours: Callable[[], float]) -> tuple[float,
 
 
 def apart(function: Callable[..., Any], *arguments: Any) -> Any:
-    """Calls a function in a process of its own, with its own memory, OpenGL context and threads."""
+    """Calls a function in a process of its own, with its own OpenGL context and threads.
+
+    Its memory is fresh too: a process that has held large worlds plays small ones up to a third more slowly.
+    """
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(function, *arguments).result()
