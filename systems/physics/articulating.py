@@ -72,14 +72,17 @@ def _walking(rigs: Rigs, step: float) -> Party:
     return Party(table, np.arange(len(table)), np.full(len(table), rigs.anatomy.extent + fastest * step + SKIN))
 
 
+def _extent(table: Table, step: float) -> Array:
+    return table[Size].radius + table[Size].length / 2 + np.hypot(*table[Pose].velocity.T[:2]) * step
+
+
 def _sliding(table: Table, rows: Array, step: float) -> Party:
-    extent = table[Size].radius + table[Size].length / 2 + np.hypot(*table[Pose].velocity.T[:2]) * step
-    return Party(table, rows, extent[rows])
+    return Party(table, rows, _extent(table, step)[rows])
 
 
 def _meetings(world: World, table: Table, walkers: list[Party]) -> Array:
     """(2, meetings): a plain body's row, and a skeleton that could touch it, counted through all the walkers."""
-    extent, found, first = _sliding(table, np.arange(len(table)), world.step).extent, [], 0
+    extent, found, first = _extent(table, world.step), [], 0
     for party in walkers:
         pairs = world.resource(Grid).pairs(table, party.table, extent.max() + party.extent.max(initial=0))
         pairs = pairs.where(pairs.distance <= extent[pairs.here] + party.extent[pairs.there])

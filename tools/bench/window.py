@@ -53,9 +53,9 @@ def watched(trial: Trial) -> tuple[float, float, float]:
     for _ in range(8):  # Kernels and shaders load.
         session.turn()
     plain = turns(session, after(SECONDS))
-    session.pace.speed, steps, begun = math.inf, show.agent_steps, time.monotonic()
-    turns(session, after(SECONDS))
-    rate, session.pace.speed = (show.agent_steps - steps) / (time.monotonic() - begun), 1.0
+    session.pace.speed = math.inf
+    rate = gain(lambda: turns(session, after(SECONDS)), lambda: show.agent_steps, 0)
+    session.pace.speed = 1.0
     session.view.aim("follow")
     for _ in range(3):
         session.turn()
