@@ -25,9 +25,6 @@ Name = Annotated[str, Field(pattern=NAME, max_length=64)]
 KindName = Annotated[Name, NamesAKind]
 
 if TYPE_CHECKING:
-    from components.kind import Kind
-    from components.scene import Scene
-
     Column = Array  # What a system sees: one value per entity.
 else:
     Column = Value  # What a content file says.
@@ -115,8 +112,8 @@ class Component(Settings):
     def fit(self, kind: Any) -> None:
         """Meets the rest of its `Kind`, once that is whole. Raises ValueError if its settings do not suit it."""
 
-    def problems(self, kind: "Kind", scene: "Scene") -> Iterator[tuple[str, str]]:
-        """What is wrong with it in a whole scene: each a dotted key of its own table (or ""), and a remedy."""
+    def problems(self, kind: Any, scene: Any) -> Iterator[tuple[str, str]]:
+        """What is wrong with it in its `Kind` and `Scene`: each a dotted key of its own table (or ""), and a remedy."""
         return iter(())
 
     def begin(self, new: dict[str, Array], rng: np.random.Generator) -> None:

@@ -1,16 +1,14 @@
 """What is eaten and caught, and what eats."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
 from components.component import Array, Column, Component, KindName, State, column, setting
-
-if TYPE_CHECKING:
-    from components.kind import Kind
-    from components.scene import Scene
+from components.scene.kind import Kind
+from components.scene.scene import Scene
 
 
 class Edible(Component):
@@ -51,7 +49,7 @@ class Metabolism(Component):
     gain: Column = column(1.0, "Multiplies the energy of what it eats.", low=0)
     starves_in_episodes: bool = setting(False, "It always dies at zero in real time; with this, in episodes too.")
 
-    def problems(self, kind: "Kind", scene: "Scene") -> Iterator[tuple[str, str]]:
+    def problems(self, kind: Kind, scene: Scene) -> Iterator[tuple[str, str]]:
         if "metabolism.energy" in kind.genes() and ("division" in kind or "mating" in kind):
             yield "energy", "a child starts with the energy that its parents give up, so this cannot be a gene"
 

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, model_validator
 
 Array = NDArray[Any]
+Genome = dict[str, Array]  # Named arrays, never changed once made, so that relatives can share them.
+Brains = dict[str, list[Genome]]  # by kind, the best first
 
 
 class Settings(BaseModel):

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 import esper
 import numpy as np
 
-from components import entities
-from components.columns import Rows
 from components.component import Array, Component
-from components.heritage import Genome, Heritage
-from components.queue import Queue
-from components.scene import Scene
-from components.table import Table
+from components.life.heritage import Heritage
+from components.scene.scene import Scene
+from components.storage import views
+from components.storage.columns import Rows
+from components.storage.queue import Queue
+from components.storage.table import Table
+from components.values import Genome
 
 if TYPE_CHECKING:
     from components.genomes.heredity import Heredity
@@ -163,7 +164,7 @@ class World:
         """Carries out the queue: removals first, then spawns in the order asked for."""
         self.enter()
         for table, rows, cause in self.queue.removals:
-            entities.unregister(table.columns["entity"][rows])
+            views.unregister(table.columns["entity"][rows])
             if table.creature:
                 genomes = [table.genomes[slot] for slot in table[Heritage].genome[rows].tolist()]
                 self.departures.append(Departure(table.name, cause, self.frame, table.columns.rows(rows), genomes))
@@ -183,7 +184,7 @@ class World:
         """Puts finished rows into their table and into esper."""
         if genomes is not None:
             new["heritage.genome"] = table.genomes.add(genomes)
-        new["entity"] = entities.register(table, new["id"])
+        new["entity"] = views.register(table, new["id"])
         table.append(new)
 
 

@@ -16,7 +16,7 @@ from typing import Any, get_args
 
 from components.component import Component
 from components.errors import BadInput, Failure
-from components.kind import Kind, declared
+from components.scene.kind import Kind, declared
 from engine.content import Content
 from engine.content.shapes import scene_shape
 from engine.content.sources import locate

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from components.errors import BadInput
-from components.heritage import Genome
+from components.values import Genome
 from engine.content import Content, load, shipped
 from engine.runs.folder import RunFolder
 
@@ -18,7 +18,7 @@ class Subject:
     folder: RunFolder | None = None
 
     def brains(self) -> dict[str, list[Genome]]:
-        from engine.brain_files import load_brains
+        from engine.formats.brain_files import load_brains
 
         return load_brains(self.brain_file, self.content.scene()) if self.brain_file else {}
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
 
-import components.cores
-from components.scene import Scene
+import components.storage.cores
+from components.scene.scene import Scene
 from components.world import World
 from systems.schedule import install
 
@@ -59,7 +59,7 @@ def cores(monkeypatch):
     """Call it with a number of threads, and even the smallest job is shared among them. With one, none is cut."""
 
     def use(threads):
-        monkeypatch.setattr(components.cores, "threads", lambda: threads)
-        monkeypatch.setattr(components.cores, "GRAIN", 1e-9 if threads > 1 else 1e99)
+        monkeypatch.setattr(components.storage.cores, "threads", lambda: threads)
+        monkeypatch.setattr(components.storage.cores, "GRAIN", 1e-9 if threads > 1 else 1e99)
 
     return use

@@ -20,11 +20,11 @@ import pytest
 import typer
 from markdown_it import MarkdownIt
 
-from engine import episodes
 from engine.cli import app, main
 from engine.content import load
 from engine.content.sources import locate
-from engine.profiling import first_world
+from engine.playing import episodes
+from engine.runs.profiling import first_world
 from engine.runs.run import Run
 
 ROOT = Path(__file__).parents[1]

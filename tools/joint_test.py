@@ -9,8 +9,8 @@ import json
 
 import numpy as np
 
+from components.body.skeleton import Skeleton
 from components.pose import Pose
-from components.skeleton import Skeleton
 from components.space.anatomy import Anatomy
 from components.world import World
 from engine.content import load

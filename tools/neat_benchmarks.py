@@ -13,11 +13,11 @@ import numpy as np
 import typer
 from numba import njit
 
-from components.brain import Neat
+from components.brains.brain import Neat
 from components.component import Array, Component
 from components.genomes.heredity import Heredity
-from components.kind import Kind
-from components.selection import NeatScheme
+from components.scene.kind import Kind
+from components.scene.selection import NeatScheme
 from engine.selection import Population, breed
 from systems.brains.networks.circuits import Circuits
 

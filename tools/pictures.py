@@ -14,9 +14,9 @@ from PIL import Image
 
 from components.component import Array
 from components.errors import BadInput
-from components.eye import Eye
 from components.food import Prey
 from components.pose import Pose
+from components.senses.eye import Eye
 from engine.content import shipped
 from engine.runs.opening import start
 from engine.runs.run import Limits

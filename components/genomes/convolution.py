@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from components.brains.convolution import Window
 from components.component import Array
-from components.convolution import Window
 from components.genomes.encoding import Circuit, Encoding, expect
 from components.genomes.neat import WEIGHT_DISTANCE, NeatEncoding
 from components.genomes.weights import mutated
-from components.heritage import Genome
-from components.kind import Kind
+from components.scene.kind import Kind
+from components.values import Genome
 
 
 class ConvolutionalEncoding(Encoding):

@@ -6,8 +6,8 @@ import numpy as np
 
 from components.component import Array
 from components.genomes.heredity import Heredity
-from components.heritage import Genome
-from components.kind import Kind
+from components.scene.kind import Kind
+from components.values import Genome
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ import numpy as np
 
 from components.component import Array
 from components.errors import BadInput
-from components.heritage import Genome
-from components.kind import Kind
+from components.scene.kind import Kind
+from components.values import Genome
 
 
 class Circuit(NamedTuple):

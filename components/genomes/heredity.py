@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from components.brain import Inheritance, Neat, Perceptron, Recurrent, Wired
+from components.brains.brain import Inheritance, Neat, Perceptron, Recurrent, Wired
+from components.brains.convolution import Convolutional
+from components.brains.spiking import Spiking
+from components.classic.transfer import Transfer
 from components.component import Array
-from components.convolution import Convolutional
 from components.errors import BadInput
 from components.genomes.convolution import ConvolutionalEncoding
 from components.genomes.encoding import Encoding, expect
@@ -14,10 +16,8 @@ from components.genomes.recurrent import RecurrentEncoding
 from components.genomes.spiking import SpikingEncoding
 from components.genomes.transfer import TransferEncoding
 from components.genomes.wired import WiredEncoding
-from components.heritage import Genome
-from components.kind import Kind
-from components.spiking import Spiking
-from components.transfer import Transfer
+from components.scene.kind import Kind
+from components.values import Genome
 
 ENCODINGS: dict[type, type[Encoding]] = {
     Convolutional: ConvolutionalEncoding,

@@ -12,7 +12,7 @@ from components.component import Array
 from components.errors import BadInput
 from components.genomes.encoding import Circuit, Encoding, expect
 from components.genomes.weights import crossed, mutated
-from components.heritage import Genome
+from components.values import Genome
 
 BITS = 31  # of a node's id; a key is source << BITS | target
 LAST = (1 << BITS) - 1

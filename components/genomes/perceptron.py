@@ -5,8 +5,8 @@ import numpy as np
 from components.component import Array
 from components.genomes.encoding import Circuit
 from components.genomes.weights import FixedEncoding
-from components.heritage import Genome
-from components.kind import Kind
+from components.scene.kind import Kind
+from components.values import Genome
 
 GOLDEN = (5**0.5 - 1) / 2
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from components.genomes.encoding import Circuit
 from components.genomes.weights import FixedEncoding
-from components.heritage import Genome
-from components.kind import Kind
+from components.scene.kind import Kind
+from components.values import Genome
 
 
 class RecurrentEncoding(FixedEncoding):

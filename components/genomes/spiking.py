@@ -2,11 +2,10 @@
 
 import numpy as np
 
+from components.brains.spiking import Tracts
 from components.genomes.encoding import Circuit, Encoding
-from components.heritage import Genome
-from components.kind import Kind
-from components.spiking import Tracts
-from components.values import extremes
+from components.scene.kind import Kind
+from components.values import Genome, extremes
 
 
 class SpikingEncoding(Encoding):

@@ -8,14 +8,14 @@ from functools import cache
 
 import numpy as np
 
-from components.brain import matching
+from components.brains.brain import matching
+from components.classic.transfer import FUNCTIONS, MOST_PASSES
 from components.component import Array
 from components.errors import BadInput
 from components.genomes.encoding import Circuit, Encoding, expect
 from components.genomes.weights import mutated
-from components.heritage import Genome
-from components.kind import Kind
-from components.transfer import FUNCTIONS, MOST_PASSES
+from components.scene.kind import Kind
+from components.values import Genome
 
 PLAIN = np.array([[1.0, 0.0, 0.0], [0.0, 0.0, 0.0], [1.0, 1.0, 1.0]])  # parameters, by function
 COUNTS = np.array(list(FUNCTIONS.values()))

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from components.brain import Mutation
+from components.brains.brain import Mutation
 from components.component import Array
 from components.genomes.encoding import Encoding, expect
-from components.heritage import Genome
+from components.values import Genome
 
 
 def mutated(arrays: list[Array], mutation: Mutation, rate: float, rng: np.random.Generator) -> list[Array]:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from components.genomes.encoding import Circuit, Encoding
-from components.heritage import Genome
-from components.kind import Kind
+from components.scene.kind import Kind
+from components.values import Genome
 
 
 class WiredEncoding(Encoding):

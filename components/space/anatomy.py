@@ -3,9 +3,9 @@
 import numpy as np
 from numba import njit
 
+from components.body.skeleton import Skeleton
 from components.component import Array
 from components.pose import Pose
-from components.skeleton import Skeleton
 from components.world import World
 
 

@@ -9,7 +9,7 @@ from components.component import Array
 from components.food import Mouth
 from components.pose import Pose, Size
 from components.space.grid import Grid, Pairs
-from components.table import Table
+from components.storage.table import Table
 from components.world import World
 
 

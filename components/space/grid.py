@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 
 from components.component import Array
-from components.table import Table
+from components.storage.table import Table
 from components.world import World
 
 

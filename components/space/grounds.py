@@ -4,8 +4,8 @@ import numpy as np
 from panda3d.bullet import BulletPlaneShape, BulletRigidBodyNode, BulletWorld
 from panda3d.core import BitMask32, NodePath, load_prc_file_data, unload_prc_file
 
+from components.body.skeleton import Skeleton
 from components.component import Array
-from components.skeleton import Skeleton
 from components.space.anatomy import Anatomy
 from components.space.bullet import dealt
 from components.space.grid import Grid

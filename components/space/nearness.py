@@ -8,7 +8,7 @@ from numba import njit
 from components.component import Array
 from components.pose import Pose, Size, forward
 from components.space.grid import Grid
-from components.table import Table
+from components.storage.table import Table
 from components.world import World
 
 SKIN = 0.04  # Metres: Bullet holds a contact until the gap is about this wide.

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from components.columns import Rows
 from components.component import Array
 from components.pose import Pose, Size
-from components.scene import Space
-from components.spawn import PIECE, Spawn
-from components.table import Table
+from components.scene.scene import Space
+from components.scene.spawn import PIECE, Spawn
+from components.storage.columns import Rows
+from components.storage.table import Table
 from components.world import World
 
 

@@ -17,9 +17,9 @@ from panda3d.bullet import (
 )
 from panda3d.core import BitMask32, Datagram, LMatrix3f, LMatrix4f, LQuaternionf, NodePath, TransformState
 
+from components.body.skeleton import Gait, Skeleton
 from components.component import Array
 from components.pose import Pose
-from components.skeleton import Gait, Skeleton
 from components.space.anatomy import Anatomy
 
 Ground = Callable[[int, int], tuple[BulletWorld, int]]  # As `Grounds.of`. Slender parts are in the next group.

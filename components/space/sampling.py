@@ -3,10 +3,10 @@
 import numpy as np
 
 from components.component import Array
-from components.measure import Measure
 from components.pose import Size
+from components.scene.measure import Measure
 from components.space.grid import Grid
-from components.table import Table
+from components.storage.table import Table
 from components.world import World
 
 

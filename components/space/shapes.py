@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from components.body.look import Look, Shape, to_rgb
+from components.body.skeleton import Skeleton
 from components.component import Array
-from components.look import Look, Shape, to_rgb
 from components.pose import Pose, Size
-from components.skeleton import Skeleton
 from components.space.anatomy import Anatomy
 from components.world import World
 

@@ -7,18 +7,18 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from components.brain import Brain, matching
+from components.brains.brain import Brain, matching
 from components.component import Array
 from components.errors import BadInput
-from components.evolution import Generational
 from components.genomes.heredity import Heredity
-from components.heritage import Heritage
-from components.scene import Scene
+from components.life.heritage import Heritage
+from components.scene.evolution import Generational
+from components.scene.scene import Scene
 from components.world import World
 from engine.content import check_memory
 from engine.content.problems import suggestion
-from engine.episodes import Episode, Lineup, measured, seating
 from engine.evaluation.conditions import generational, group_of, subject
+from engine.playing.episodes import Episode, Lineup, measured, seating
 from engine.subjects import Subject
 from systems.brains.thinking import Thinking
 

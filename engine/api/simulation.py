@@ -10,12 +10,12 @@ from numpy.typing import ArrayLike
 
 from components.component import Array
 from components.errors import BadInput
-from components.eye import Eye
-from components.scene import Scene
-from components.table import Table
+from components.scene.scene import Scene
+from components.senses.eye import Eye
+from components.storage.table import Table
 from components.world import World
 from engine.content.problems import suggestion
-from engine.episodes import measured
+from engine.playing.episodes import measured
 from engine.runs import realtime as real_time
 from engine.subjects import Subject
 from engine.viewer.rehearsal import Cast, Rehearsal

@@ -93,7 +93,7 @@ def reference(
     component: Annotated[str | None, Argument(metavar="[COMPONENT]", help="Default: the whole reference.")] = None,
 ) -> None:
     """Print every setting with its default and meaning, as Markdown. With --plugin, its components too."""
-    from components.kind import declared
+    from components.scene.kind import declared
     from engine.content import reference
     from engine.content.problems import suggestion
 

@@ -83,7 +83,7 @@ def profile(
     found = find(target, sets=sets, cases=cases, agents=agents, brains=brains, champion=champion, generation=generation)
     if trace and not trace.parent.is_dir():
         raise BadInput(f"--trace {trace}: there is no folder {trace.parent}")
-    from engine import profiling
+    from engine.runs import profiling
 
     with profiling.first_world(found.content, seed or 0, found.brains(), device.value) as world:
         costs = profiling.profile(world, frames, trace)

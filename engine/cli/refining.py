@@ -36,9 +36,9 @@ def tune(
         raise BadInput(f"--step {step}: it must be above 0, and at most 1")
     found = find(target, sets=sets, cases=cases, brains=brains, champion=champion, generation=generation)
     _check(target, found, to, ".safetensors")
-    from engine import tuning
-    from engine.brain_files import save_brains
+    from engine.evaluation import tuning
     from engine.evaluation.conditions import subject
+    from engine.formats.brain_files import save_brains
 
     scene, saved = found.content.scene(), found.brains()
     tuned = tuning.tune(
@@ -80,8 +80,8 @@ def export(
 
     found = find(target, sets=sets, cases=cases, brains=brains, champion=champion, generation=generation)
     _check(target, found, to, ".xml", ".safetensors")
-    from engine.brain_files import save_brains
-    from engine.brain_xml import transfer_kind, write_xml
+    from engine.formats.brain_files import save_brains
+    from engine.formats.brain_xml import transfer_kind, write_xml
 
     scene, saved = found.content.scene(), found.brains()
     if to.suffix.lower() == ".safetensors":

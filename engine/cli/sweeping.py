@@ -60,7 +60,7 @@ def sweep(
     variants = treatments(
         found.content.path, compared=compared or (), vary=vary or (), sets=sets or (), cases=cases or (), agents=agents
     )
-    from engine.brain_files import load_brains
+    from engine.formats.brain_files import load_brains
     from engine.runs.run import Limits
     from engine.sweeps import tables
     from engine.sweeps.sweep import Sweep
@@ -166,7 +166,7 @@ def tracks(
     if found.folder and to.resolve() in [(found.folder.path / f"{log}.csv").resolve() for log in LOGS]:
         raise BadInput(f"--to {to}: that is one of the run's own logs; give another name")
     from engine.api.simulation import Simulation
-    from engine.tracks import write_tracks
+    from engine.api.tracks import write_tracks
 
     with Simulation(found, seed, device=device.value) as simulation:
         frames = round(seconds / simulation.world.step)

@@ -3,8 +3,8 @@
 import math
 from itertools import pairwise
 
-from components.scene import Scene
-from components.spawn import PIECE, Spawn
+from components.scene.scene import Scene
+from components.scene.spawn import PIECE, Spawn
 from engine.content.shapes import Key
 
 

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterator
 
-from components.measure import LOGGED
-from components.scene import Scene
-from components.spawn import Spawn
-from components.table import Table
+from components.scene.measure import LOGGED
+from components.scene.scene import Scene
+from components.scene.spawn import Spawn
+from components.storage.table import Table
 from components.values import Gene, Ramp, extremes
 from engine.content import limits
 from engine.content.census import most_in_arena

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from components.brain import MOST_NEURONS, MOST_WEIGHTS
-from components.eye import MOST_PIXELS
-from components.kind import MOST_SENSES
+from components.brains.brain import MOST_NEURONS, MOST_WEIGHTS
+from components.scene.kind import MOST_SENSES
+from components.senses.eye import MOST_PIXELS
 
 
 class Limit(NamedTuple):

@@ -5,7 +5,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from components.errors import BadInput
-from components.scene import Scene
+from components.scene.scene import Scene
 from engine.content import limits
 from engine.content.arrangement import misarranged, oversized
 from engine.content.layers import Layer, Tables, cases_of, difference, flatten

@@ -2,10 +2,10 @@
 
 import math
 
-from components.brain import Brain
+from components.body.skeleton import Skeleton
+from components.brains.brain import Brain
 from components.errors import BadInput
-from components.scene import Scene
-from components.skeleton import Skeleton
+from components.scene.scene import Scene
 from engine.content.census import arenas_at_once, most_in_arena
 
 ENGINE = 600 << 20  # Python, torch, numba and Panda3D, before the first entity.

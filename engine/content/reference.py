@@ -8,9 +8,9 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import to_jsonable_python
 
 from components.component import Component, NamesAKind
-from components.heritage import Heritage
-from components.kind import Kind, declared
+from components.life.heritage import Heritage
 from components.pose import Pose, Size
+from components.scene.kind import Kind, declared
 from components.values import NamesAMeasure
 from engine.content import limits
 from engine.content.shapes import SceneFile, Shape, settings

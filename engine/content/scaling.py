@@ -4,7 +4,7 @@ from math import sqrt
 from typing import Any
 
 from components.errors import BadInput
-from components.scene import Scene
+from components.scene.scene import Scene
 from engine.content.layers import Tables
 
 

@@ -10,8 +10,8 @@ from pydantic.fields import FieldInfo
 from pydantic_core import PydanticUndefined
 
 from components.component import Name, setting
-from components.kind import Kind
-from components.scene import Scene
+from components.scene.kind import Kind
+from components.scene.scene import Scene
 from components.values import Ramp, form_of
 
 Key = tuple[str | int, ...]  # The way to a value: ("kinds", "mite", "size", "radius").

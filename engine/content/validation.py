@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from components.component import NAME, NamesAKind
-from components.scene import Scene
+from components.scene.scene import Scene
 from components.values import NamesAMeasure
 from engine.content import limits
 from engine.content.crosschecks import crosscheck

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from components.brain import Brain
-from components.scene import Scene
+from components.brains.brain import Brain
+from components.scene.scene import Scene
 from engine.content import limits
 from engine.content.problems import Problem, suggestion
 from engine.content.shapes import Key

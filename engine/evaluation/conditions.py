@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from components.brain import Brain
+from components.body.motor import Motor
+from components.brains.brain import Brain
 from components.errors import BadInput
-from components.evolution import Generational, Group
-from components.motor import Motor
-from components.scene import Scene
+from components.scene.evolution import Generational, Group
+from components.scene.scene import Scene
 from engine.content import Content
 
 # Senseless ways to move: straight, circling widely and tightly, random turns, and noisy circling.

@@ -5,13 +5,13 @@ from typing import Literal
 
 from pydantic import TypeAdapter
 
+from components.values import Brains
 from engine import plugins
 from engine.content import Content
 from engine.evaluation.trials import briefly, evaluate
 from engine.evaluation.verdicts import Evaluation
-from engine.files import write_text
+from engine.formats.files import write_text
 from engine.runs.folder import RunFolder
-from engine.runs.generations import Brains
 from engine.runs.keeper import versions
 from engine.runs.snapshot import Snapshot
 

@@ -8,13 +8,13 @@ import numpy as np
 from components.component import Array
 from components.errors import BadInput
 from components.genomes.heredity import Heredity
+from components.values import Brains
 from components.world import stream
 from engine.content import Content
-from engine.episodes import Episode, Lineup, Mapper, play, seating
 from engine.evaluation import conditions
 from engine.evaluation.conditions import Condition, group_of, subject, suits
 from engine.evaluation.verdicts import Evaluation, judged
-from engine.runs.generations import Brains
+from engine.playing.episodes import Episode, Lineup, Mapper, play, seating
 
 FRESH = 2**40  # Part of every evaluation's seed, so that no generation has played its worlds.
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import stdtr, stdtrit
 
 from components.component import Array
-from components.scene import Scene
+from components.scene.scene import Scene
 from engine.evaluation.conditions import Condition, subject
 
 ALPHA = 0.05

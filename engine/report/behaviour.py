@@ -9,9 +9,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch, Rectangle
 from matplotlib.path import Path
 
+from components.body.look import Look, to_rgb
 from components.component import Array
-from components.look import Look, to_rgb
-from components.scene import Scene
+from components.scene.scene import Scene
 from engine.report.playback import MOST_NEURONS, Playback, Track
 from engine.report.plots import COLORS, GREY, INK, WIDE, Plot, legend, plot, spread
 

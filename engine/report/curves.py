@@ -10,10 +10,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from components.component import Array
-from components.scene import Scene
+from components.scene.scene import Scene
 from components.values import Gene
 from engine.evaluation.verdicts import Estimate
-from engine.ramps import ramps
+from engine.playing.ramps import ramps
 from engine.report.plots import COLORS, DASHES, SMALL, WIDE, Plot, legend, plot, spread
 from engine.report.records import Record, Series, X
 

@@ -10,9 +10,9 @@ from matplotlib.lines import Line2D
 from matplotlib.path import Path
 
 from components.component import Array
-from components.eye import Eye
 from components.genomes.diagram import Diagram
-from components.kind import Kind
+from components.scene.kind import Kind
+from components.senses.eye import Eye
 from engine.report.plots import COLORS, GREY, INK, WIDE, Plot, legend, plot, wrapped
 
 MOST_INPUTS, MOST_HIDDEN, MOST_LINKS, FIELDS = 64, 40, 200, 8

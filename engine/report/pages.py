@@ -6,10 +6,11 @@ from typing import Any
 
 from components.errors import BadInput
 from components.genomes.diagram import describe
-from engine.brain_files import load_brains
+from components.values import Brains
 from engine.evaluation.conditions import subject
 from engine.evaluation.keeping import Depth, verdicts_of
 from engine.evaluation.verdicts import Evaluation
+from engine.formats.brain_files import load_brains
 from engine.report import comparison, judging
 from engine.report.behaviour import behaviour
 from engine.report.comparison import Contrast, Samples
@@ -20,7 +21,6 @@ from engine.report.network import network
 from engine.report.playback import play_back
 from engine.report.plots import Section, Table
 from engine.report.records import Record
-from engine.runs.generations import Brains
 
 PHASES = {"generational": "Generations", "realtime": "Real time"}
 FACTS = ("seed", "generation", "frames", "population", "agent_steps", "stop_reason")

@@ -4,20 +4,20 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from components.brain import Brain
+from components.body.look import Look
+from components.brains.brain import Brain
+from components.brains.spiking import Spiking
 from components.component import Array
-from components.eye import Eye
-from components.heritage import Heritage
-from components.look import Look
+from components.life.heritage import Heritage
 from components.pose import Pose, Size, forward
-from components.scene import Scene
-from components.spiking import Spiking
-from components.table import Table
+from components.scene.scene import Scene
+from components.senses.eye import Eye
+from components.storage.table import Table
+from components.values import Brains
 from components.world import World
-from engine.episodes import Episode, Lineup, measured
 from engine.evaluation.conditions import generational, group_of, subject
 from engine.evaluation.trials import FRESH
-from engine.runs.generations import Brains
+from engine.playing.episodes import Episode, Lineup, measured
 from systems.brains.networks.spikes import Spikes
 from systems.brains.thinking import Minds
 from systems.senses.sight.retina import picture

@@ -11,7 +11,7 @@ import numpy as np
 
 from components.component import Array
 from components.errors import BadInput
-from components.scene import Scene
+from components.scene.scene import Scene
 from engine.content import Content
 from engine.runs.folder import RunFolder
 from engine.runs.logs import number, read_rows

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from components.errors import BadInput
-from engine.files import write_text
+from engine.formats.files import write_text
 from engine.report.groups import grouped
 from engine.report.pages import Page
 from engine.report.plots import house_style, writable

@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from components.columns import Rows
-from components.heritage import Genome, Heritage
+from components.life.heritage import Heritage
+from components.storage.columns import Rows
+from components.values import Genome
 from components.world import Departure, World
-from engine.episodes import measured
+from engine.playing.episodes import measured
 from engine.runs.logs import Row, lineage_rows
 
 LAST_BRAINS = 20  # How many of the latest dead are kept, so that an extinct population still leaves brains.

@@ -9,8 +9,8 @@ from typing import Any
 from safetensors import SafetensorError, safe_open
 
 from components.errors import BadInput
-from engine.brain_files import pack, unpack
-from engine.files import Pieces, write_arrays
+from engine.formats.brain_files import pack, unpack
+from engine.formats.files import Pieces, write_arrays
 from engine.runs.snapshot import Snapshot
 
 FORMAT = 1

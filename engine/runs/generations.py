@@ -7,19 +7,17 @@ from typing import Self
 import numpy as np
 
 from components.component import Array
-from components.evolution import Admission, Generational, Group
 from components.genomes.heredity import Heredity
-from components.heritage import Genome
-from components.scene import Scene
+from components.scene.evolution import Admission, Generational, Group
+from components.scene.scene import Scene
+from components.values import Brains, Genome
 from components.world import stream
-from engine import ramps
-from engine.admission import admit
-from engine.episodes import Episode, Lineup, Mapper, Outcome, play, seating
+from engine.playing import ramps
+from engine.playing.admission import admit
+from engine.playing.episodes import Episode, Lineup, Mapper, Outcome, play, seating
 from engine.runs.logs import Row, lineage_rows
 from engine.runs.snapshot import Snapshot
 from engine.selection import Population, breed
-
-Brains = dict[str, list[Genome]]  # by kind, the best first
 
 
 @dataclass(frozen=True)

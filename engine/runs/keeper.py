@@ -7,13 +7,13 @@ from importlib import metadata
 from itertools import accumulate
 from typing import Any
 
-from components.scene import Scene
-from engine.brain_files import save_brains
-from engine.files import write_text
+from components.scene.scene import Scene
+from components.values import Brains
+from engine.formats.brain_files import save_brains
+from engine.formats.files import write_text
 from engine.runs import checkpoints
 from engine.runs.checkpoints import Checkpoint
 from engine.runs.folder import RunFolder
-from engine.runs.generations import Brains
 from engine.runs.logs import Logs
 from engine.runs.snapshot import Snapshot
 

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from components.component import Array
-from components.measure import LOGGED
+from components.scene.measure import LOGGED
 from engine.content import Content
-from engine.files import replacing
-from engine.ramps import ramps
+from engine.formats.files import replacing
+from engine.playing.ramps import ramps
 
 Row = dict[str, Any]
 

@@ -8,18 +8,20 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
-from components.cores import threads
 from components.errors import BadInput
 from components.genomes.heredity import Heredity
-from components.scene import Scene
+from components.scene.scene import Scene
+from components.storage.cores import threads
+from components.values import Brains
 from components.world import SYNC_FRAMES
-from engine import plugins, ramps
-from engine.brain_files import load_brains
+from engine import plugins
 from engine.content import Content, check_memory, load
-from engine.files import replacing, write_text
+from engine.formats.brain_files import load_brains
+from engine.formats.files import replacing, write_text
+from engine.playing import ramps
 from engine.runs import checkpoints
 from engine.runs.folder import RunFolder
-from engine.runs.generations import Brains, Generations
+from engine.runs.generations import Generations
 from engine.runs.keeper import Keeper, versions
 from engine.runs.logs import Logs, read_rows
 from engine.runs.realtime import Command, Realtime

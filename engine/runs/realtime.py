@@ -4,14 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from components.evolution import Realtime as Rules
-from components.heritage import Heritage
-from components.scene import Scene
+from components.life.heritage import Heritage
+from components.scene.evolution import Realtime as Rules
+from components.scene.scene import Scene
 from components.space.placement import confined
+from components.values import Brains
 from components.world import World
-from engine import ramps
+from engine.playing import ramps
 from engine.runs.census import Census
-from engine.runs.generations import Brains, Generations
+from engine.runs.generations import Generations
 from engine.runs.logs import Row
 from engine.runs.snapshot import Snapshot, restore_world, save_world
 from systems.schedule import install

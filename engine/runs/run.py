@@ -10,7 +10,7 @@ from components.errors import BadInput
 from components.world import SYNC_FRAMES
 from engine import interruption
 from engine.content import Content
-from engine.episodes import Mapper, Outcome
+from engine.playing.episodes import Mapper, Outcome
 from engine.runs.generations import Generations
 from engine.runs.keeper import Keeper, milestone
 from engine.runs.logs import Row

@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from components.columns import Rows
 from components.component import Array
-from components.heritage import Genome, Heritage
-from components.scene import Scene
-from components.table import Table
+from components.life.heritage import Heritage
+from components.scene.scene import Scene
+from components.storage.columns import Rows
+from components.storage.table import Table
+from components.values import Genome
 from components.world import World
-from engine.files import chunks
+from engine.formats.files import chunks
 
 LOCAL = ("entity", "heritage.genome")  # Columns that point into this process, and are made anew on restoring.
 

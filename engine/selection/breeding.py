@@ -4,7 +4,7 @@ import numpy as np
 
 from components.component import Array
 from components.genomes.heredity import Heredity
-from components.selection import Drift, NeatScheme, Novelty, Rank, Select, Threshold, Truncation
+from components.scene.selection import Drift, NeatScheme, Novelty, Rank, Select, Threshold, Truncation
 from engine.selection.novelty import by_novelty
 from engine.selection.population import Plan, Population
 from engine.selection.ranking import by_rank

@@ -7,7 +7,7 @@ from scipy.spatial import KDTree
 
 from components.component import Array
 from components.genomes.heredity import Heredity
-from components.selection import Novelty
+from components.scene.selection import Novelty
 from engine.selection.population import Plan, Population
 from engine.selection.ranking import ranked
 from engine.selection.species import by_species

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from components.component import Array
-from components.heritage import Genome
+from components.values import Genome
 
 
 @dataclass(frozen=True)

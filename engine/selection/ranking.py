@@ -4,8 +4,8 @@ import numpy as np
 
 from components.component import Array
 from components.genomes.heredity import Heredity
-from components.heritage import Genome
-from components.selection import Rank, Truncation
+from components.scene.selection import Rank, Truncation
+from components.values import Genome
 from engine.selection.population import Plan, Population
 
 

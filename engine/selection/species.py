@@ -6,7 +6,7 @@ import numpy as np
 
 from components.component import Array
 from components.genomes.heredity import Heredity
-from components.selection import Speciated
+from components.scene.selection import Speciated
 from engine.selection.population import Plan, Population
 from engine.selection.ranking import distances, ranked
 

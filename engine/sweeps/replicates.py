@@ -9,11 +9,11 @@ from typing import Any
 
 from components.errors import BadInput, Failure
 from engine import interruption, plugins
-from engine.brain_files import load_brains
 from engine.content import Content
 from engine.evaluation.conditions import subject
 from engine.evaluation.keeping import Depth, verdicts_of
 from engine.evaluation.verdicts import Evaluation
+from engine.formats.brain_files import load_brains
 from engine.runs import opening
 from engine.runs.folder import RunFolder
 from engine.runs.run import Limits

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from components.errors import BadInput
 from engine import interruption
 from engine.content import Content
-from engine.files import write_text
+from engine.formats.files import write_text
 from engine.runs.folder import RunFolder
 from engine.runs.run import Limits
 from engine.sweeps import replicates

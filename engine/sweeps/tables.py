@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from components.measure import LOGGED
+from components.scene.measure import LOGGED
+from engine.formats.spreadsheets import write_table
 from engine.report import Report, write_report
 from engine.runs.folder import RunFolder
 from engine.runs.logs import Row, number, read_rows
-from engine.spreadsheets import write_table
 from engine.sweeps.replicates import Replicate
 from engine.sweeps.sweep import Sweep
 from engine.sweeps.treatments import Treatment

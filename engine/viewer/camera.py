@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from components.component import Array
-from components.scene import Space
+from components.scene.scene import Space
 
 MODES = ("orbit", "top", "follow", "first-person")
 SPREAD, FIRST_PERSON_SPREAD = math.tan(math.radians(20)), math.tan(math.radians(33))  # up to the picture's top

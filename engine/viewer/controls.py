@@ -5,19 +5,21 @@ from collections.abc import Callable
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from PIL import Image
 
+from components.body.look import Look
 from components.errors import BadInput
 from components.food import Edible
-from components.look import Look
-from engine.brain_files import save_brains
+from engine.formats.brain_files import save_brains
 from engine.viewer.camera import MODES
 from engine.viewer.inspector import Inspector
-
-if TYPE_CHECKING:
-    from engine.viewer.session import Session
+from engine.viewer.overlay import Overlay
+from engine.viewer.pace import Pace
+from engine.viewer.shows import Show
+from engine.viewer.surfaces import Window
+from engine.viewer.view import View
 
 HELP = {
     "click": "inspect a creature; Tab for the next, Esc for none",
@@ -43,8 +45,21 @@ ARROWS = {"arrow_left": (1, 0), "arrow_right": (-1, 0), "arrow_up": (0, 1), "arr
 SLIP = 5  # Pixels that the pointer may move in a click.
 
 
+class Controlled(Protocol):
+    """The parts of a window's session that the keys and the mouse work on."""
+
+    window: Window
+    pace: Pace
+    overlay: Overlay
+    show: Show
+    view: View
+    closed: bool
+
+    def tell(self, text: str) -> None: ...
+
+
 class Controls:
-    def __init__(self, session: "Session") -> None:
+    def __init__(self, session: Controlled) -> None:
         self.session, self._brush = session, 0
         self._held: dict[str, float] = {}  # By button, how far the pointer has moved since it went down.
         self._pointer = session.window.pointer

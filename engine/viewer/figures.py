@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from components.body.look import Look
+from components.body.motor import Motor
 from components.component import Array
-from components.eye import Eye
-from components.heritage import Heritage
-from components.look import Look
-from components.motor import Motor
+from components.life.heritage import Heritage
 from components.pose import Pose, Size
-from components.scene import Space
+from components.scene.scene import Space
+from components.senses.eye import Eye
 from components.space.shapes import Shapes
-from components.table import Table
+from components.storage.table import Table
 from components.world import World
 from engine.viewer import palette
 from engine.viewer.camera import Lens

@@ -7,15 +7,16 @@ import esper
 import numpy as np
 from PIL.Image import Image
 
-from components.brain import Brain
+from components.brains.brain import Brain
+from components.brains.memory import Memory
 from components.component import Component
-from components.eye import Eye
 from components.food import Metabolism
-from components.heritage import Genome, Heritage
-from components.memory import Memory
+from components.life.heritage import Heritage
 from components.pose import Pose
-from components.sound import Ear
-from engine.episodes import measured
+from components.senses.eye import Eye
+from components.senses.sound import Ear
+from components.values import Genome
+from engine.playing.episodes import measured
 from engine.viewer import palette
 from engine.viewer.figures import tint, tinted
 from engine.viewer.network import Network

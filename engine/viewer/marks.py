@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from components.body.look import Look
 from components.component import Array
 from components.food import Edible, Prey
-from components.heritage import Heritage
-from components.lifespan import Lifespan
-from components.look import Look
+from components.life.heritage import Heritage
+from components.life.lifespan import Lifespan
 from components.pose import Pose, Size
-from components.sound import Wave
-from components.table import Table
+from components.senses.sound import Wave
+from components.storage.table import Table
 from components.world import World
 from engine.viewer import palette
 

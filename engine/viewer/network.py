@@ -8,8 +8,8 @@ from PIL.Image import Image
 
 from components.component import Array
 from components.genomes.diagram import describe
-from components.heritage import Genome
-from components.kind import Kind
+from components.scene.kind import Kind
+from components.values import Genome
 from engine.viewer.palette import CARD, FAINT, WELL, signed
 from engine.viewer.retinas import WIDTH
 from engine.viewer.sheet import PAD, Sheet, measure

@@ -3,8 +3,8 @@
 import numpy as np
 
 from components.component import Array
-from components.odour import Odour, Puff
 from components.pose import Pose, Size
+from components.senses.odour import Odour, Puff
 from components.world import World
 from engine.viewer import palette
 

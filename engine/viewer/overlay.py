@@ -6,7 +6,7 @@ from functools import partial
 
 from PIL.Image import Image
 
-from engine.profiling import Stopwatch
+from engine.runs.profiling import Stopwatch
 from engine.viewer import plots
 from engine.viewer.inspector import Inspector
 from engine.viewer.painter import Card

@@ -10,7 +10,7 @@ from PIL.Image import Image
 
 from components.component import Array
 from components.errors import BadInput
-from components.scene import Space
+from components.scene.scene import Space
 from engine.viewer.camera import Camera
 from engine.viewer.surfaces import MESA, Surface
 

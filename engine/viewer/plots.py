@@ -9,8 +9,8 @@ from PIL.Image import Image
 
 from components.food import Edible, Prey
 from components.world import World
-from engine.profiling import Stopwatch
 from engine.runs.logs import Row, number
+from engine.runs.profiling import Stopwatch
 from engine.viewer.palette import FAINT, LINE, SERIES, SKY
 from engine.viewer.sheet import PAD, Sheet
 

@@ -10,7 +10,7 @@ from PIL import Image
 from components.component import Array
 from components.errors import BadInput
 from components.world import World
-from engine.files import replacing
+from engine.formats.files import replacing
 from engine.viewer.camera import MODES
 from engine.viewer.painter import Card, Painter
 from engine.viewer.rehearsal import Rehearsal

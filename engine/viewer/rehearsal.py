@@ -6,14 +6,15 @@ from typing import Self
 
 import numpy as np
 
-from components.columns import Rows
-from components.heritage import Genome, Heritage
+from components.life.heritage import Heritage
+from components.storage.columns import Rows
+from components.values import Brains, Genome
 from components.world import World
-from engine import ramps
-from engine.brain_files import read_header
 from engine.content import Content, check_memory
-from engine.episodes import Episode, Lineup
-from engine.runs.generations import Brains, Generations
+from engine.formats.brain_files import read_header
+from engine.playing import ramps
+from engine.playing.episodes import Episode, Lineup
+from engine.runs.generations import Generations
 from engine.runs.realtime import Realtime
 
 MOST_BYTES = 4_000_000  # Of each kind's genomes, in a cast that goes from one process to another.

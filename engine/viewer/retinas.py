@@ -5,10 +5,10 @@ import math
 import numpy as np
 from PIL.Image import Image
 
+from components.body.look import Look, to_rgb
 from components.component import Array
-from components.eye import Eye
-from components.look import Look, to_rgb
-from components.table import Table
+from components.senses.eye import Eye
+from components.storage.table import Table
 from components.world import World
 from engine.viewer.palette import FAINT, INK, LINE, WELL
 from engine.viewer.sheet import PAD, Sheet

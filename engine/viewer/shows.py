@@ -11,8 +11,8 @@ from typing import Any
 
 from components.errors import BadInput, Failure
 from components.world import World
-from engine.brain_files import load_brains
 from engine.content import Content
+from engine.formats.brain_files import load_brains
 from engine.runs import opening, realtime
 from engine.runs.logs import Row, read_rows
 from engine.runs.run import Limits, Run

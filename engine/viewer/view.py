@@ -7,10 +7,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from components.component import Array
-from components.eye import Eye
 from components.pose import Pose, Size, forward
+from components.senses.eye import Eye
 from components.space.anatomy import Anatomy
-from components.table import Table
+from components.storage.table import Table
 from components.world import World
 from engine.viewer import figures
 from engine.viewer.camera import FOLLOW_PITCH, PITCH, SPREAD, Camera

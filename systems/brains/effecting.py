@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from components.brain import Brain
-from components.wiring import Effector
+from components.brains.brain import Brain
+from components.brains.effector import Effector
 from components.world import World
 from systems.system import System
 

@@ -3,8 +3,8 @@
 import numpy as np
 from numba import njit
 
+from components.brains.memory import Memory
 from components.component import Array
-from components.memory import Memory
 from components.world import World
 from systems.system import System
 

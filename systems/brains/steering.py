@@ -5,10 +5,10 @@ import math
 import numpy as np
 from numba import njit
 
+from components.body.motor import Motor
+from components.brains.steer import Steer
 from components.component import Array
-from components.motor import Motor
 from components.pose import Pose, forward
-from components.steer import Steer
 from components.world import World
 from systems.brains.rules import flocking, pursuit
 from systems.system import System

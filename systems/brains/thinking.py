@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from components.brain import Brain, Neat, Perceptron, Recurrent, Wired, matching
-from components.convolution import Convolutional
-from components.heritage import Heritage
-from components.spiking import Spiking
-from components.transfer import Transfer
+from components.brains.brain import Brain, Neat, Perceptron, Recurrent, Wired, matching
+from components.brains.convolution import Convolutional
+from components.brains.spiking import Spiking
+from components.classic.transfer import Transfer
+from components.life.heritage import Heritage
 from components.world import World
 from systems.brains.networks.circuits import Circuits
 from systems.brains.networks.convolutions import Convolutions

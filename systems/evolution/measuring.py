@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from components.heritage import Heritage
-from components.measure import SAMPLES
+from components.life.heritage import Heritage
 from components.pose import Pose, Size
+from components.scene.measure import SAMPLES
 from components.space.sampling import sample
 from components.world import World
 from systems.system import System

@@ -1,9 +1,9 @@
 """Catching."""
 
-from components.crowding import room_for_fruit
 from components.food import Prey
 from components.pose import Pose, Size
 from components.space.contacts import claims
+from components.space.crowding import room_for_fruit
 from components.space.placement import beside
 from components.world import World
 from systems.system import System

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from components.bearings import Taste
 from components.food import Edible, Metabolism, Mouth
 from components.pose import Pose, Size
+from components.senses.bearings import Taste
 from components.space.contacts import claims
 from components.world import World
 from systems.metabolism.meals import feed

@@ -3,11 +3,11 @@
 import numpy as np
 from numba import njit
 
-from components.bearings import Taste
+from components.classic.grazing import Grazer, Pasture
 from components.component import Array
 from components.food import Metabolism
-from components.grazing import Grazer, Pasture
 from components.pose import Pose
+from components.senses.bearings import Taste
 from components.space.grid import Grid
 from components.world import World
 from systems.metabolism.meals import feed

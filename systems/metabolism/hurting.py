@@ -3,7 +3,7 @@
 import numpy as np
 
 from components.food import Metabolism
-from components.hazard import Hazard
+from components.life.hazard import Hazard
 from components.pose import Pose, Size
 from components.space.nearness import Capsules, touching
 from components.world import World

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from components.bearings import Taste
 from components.component import Array
 from components.food import Metabolism
-from components.table import Table
+from components.senses.bearings import Taste
+from components.storage.table import Table
 from components.world import World
 
 

@@ -5,16 +5,16 @@ from typing import NamedTuple
 import numpy as np
 from panda3d.core import BitMask32
 
-from components.body import Body
+from components.body.body import Body
+from components.body.skeleton import Gait, Skeleton
 from components.component import Array
 from components.pose import Pose, Size
-from components.skeleton import Gait, Skeleton
 from components.space.bullet import rigid_body
 from components.space.grid import Grid
 from components.space.grounds import PLAIN, Grounds
 from components.space.nearness import SKIN
 from components.space.rigs import Rigs
-from components.table import Table
+from components.storage.table import Table
 from components.world import SYNC_FRAMES, World
 from systems.system import System
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from components.bumper import Bumper
+from components.classic.bumper import Bumper
 from components.pose import Pose, Size
 from components.space.nearness import Capsules, touching
 from components.world import World

@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from components.body import Body
+from components.body.body import Body
 from components.component import Array
 from components.pose import Pose, Size
 from components.space.bullet import Bullet, dealt

@@ -3,8 +3,8 @@
 import numpy as np
 from numba import njit
 
+from components.body.motor import Drive, Stamina
 from components.component import Array
-from components.motor import Drive, Stamina
 from components.pose import Pose
 from components.world import World
 from systems.system import System

@@ -3,9 +3,9 @@
 import numpy as np
 from numba import njit
 
-from components.body import Body
+from components.body.body import Body
+from components.body.motor import Motor
 from components.component import Array
-from components.motor import Motor
 from components.pose import Pose, Size
 from components.world import World
 from systems.system import System

@@ -3,9 +3,9 @@
 import numpy as np
 from numba import njit
 
+from components.classic.propulsion import Adrift, Switch, Throttle, Velocity
 from components.component import Array
 from components.pose import Pose
-from components.propulsion import Adrift, Switch, Throttle, Velocity
 from components.world import World
 from systems.system import System
 

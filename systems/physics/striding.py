@@ -3,8 +3,8 @@
 import numpy as np
 from numba import njit
 
+from components.body.skeleton import Gait, Skeleton
 from components.component import Array
-from components.skeleton import Gait, Skeleton
 from components.space.anatomy import Anatomy
 from components.world import World
 from systems.system import System

@@ -3,10 +3,10 @@
 import numpy as np
 
 from components.component import Array
-from components.heritage import Heritage
+from components.life.heritage import Heritage
 from components.pose import Size
 from components.space.placement import beside
-from components.table import Table
+from components.storage.table import Table
 from components.world import World
 
 

@@ -3,13 +3,13 @@
 import numpy as np
 from numba import njit
 
-from components.breeding import Mating, Signal
 from components.component import Array
-from components.crowding import room
 from components.food import Metabolism
+from components.life.breeding import Mating, Signal
 from components.pose import Pose
+from components.space.crowding import room
 from components.space.grid import Grid
-from components.table import Table
+from components.storage.table import Table
 from components.world import World
 from systems.reproduction.births import bear
 from systems.system import System

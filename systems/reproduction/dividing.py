@@ -1,8 +1,8 @@
 """Birth by division."""
 
-from components.breeding import Division
-from components.crowding import room
 from components.food import Metabolism
+from components.life.breeding import Division
+from components.space.crowding import room
 from components.world import World
 from systems.reproduction.births import bear
 from systems.system import System

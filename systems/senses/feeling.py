@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from components.body import Body
+from components.body.body import Body
+from components.body.skeleton import Posture, Skeleton
 from components.component import Array
 from components.pose import Pose, Size
-from components.skeleton import Posture, Skeleton
+from components.senses.touch import Touch
 from components.space.anatomy import Anatomy
 from components.space.nearness import SKIN, Capsules, touching
-from components.table import Table
-from components.touch import Touch
+from components.storage.table import Table
 from components.world import World
 from systems.system import System
 

@@ -1,9 +1,9 @@
 """Measures as senses."""
 
-from components.heritage import Heritage
-from components.measure import SAMPLES
+from components.life.heritage import Heritage
+from components.scene.measure import SAMPLES
+from components.senses.gauge import Gauge
 from components.space.sampling import sample
-from components.wiring import Gauge
 from components.world import World
 from systems.system import System
 

@@ -7,7 +7,7 @@ from numba import njit
 
 from components.component import Array
 from components.pose import Pose, Size
-from components.sound import Ear, Wave
+from components.senses.sound import Ear, Wave
 from components.space.grid import Grid
 from components.world import World
 from systems.system import System

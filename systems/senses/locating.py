@@ -10,11 +10,11 @@ from numba import njit
 
 from components.component import Array
 from components.food import Edible
-from components.nearest import Motion, Nearest, Reading, Speedometer
 from components.pose import Pose
+from components.senses.nearest import Motion, Nearest, Reading, Speedometer
 from components.space.contacts import touches
 from components.space.grid import Grid
-from components.table import Table
+from components.storage.table import Table
 from components.world import World
 from systems.system import System
 

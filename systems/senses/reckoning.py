@@ -2,9 +2,9 @@
 
 import math
 
-from components.bearings import Clock, Compass, Odometer, Taste
-from components.grazing import Grazer
+from components.classic.grazing import Grazer
 from components.pose import Pose, forward
+from components.senses.bearings import Clock, Compass, Odometer, Taste
 from components.world import World
 from systems.system import System
 

@@ -3,9 +3,9 @@
 import numpy as np
 from numba import njit
 
+from components.classic.radar import Radar
 from components.component import Array
 from components.pose import Pose
-from components.radar import Radar
 from components.space.grid import Grid
 from components.world import World
 from systems.system import System

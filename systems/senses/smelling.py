@@ -3,13 +3,13 @@
 import numpy as np
 from numba import njit
 
+from components.body.skeleton import Skeleton
 from components.component import Array
-from components.odour import FADES, Odour, Puff, Smell
 from components.pose import Pose, Size
-from components.skeleton import Skeleton
+from components.senses.odour import FADES, Odour, Puff, Smell
 from components.space.anatomy import Anatomy
 from components.space.grid import Grid
-from components.table import Table
+from components.storage.table import Table
 from components.world import World
 from systems.system import System
 

@@ -1,11 +1,11 @@
 """Seeing."""
 
-from components.cores import Shares
+from components.body.look import Look
 from components.errors import BadInput
-from components.eye import Eye
-from components.look import Look
 from components.pose import Pose, Size
+from components.senses.eye import Eye
 from components.space.shapes import Shapes
+from components.storage.cores import Shares
 from components.world import World
 from systems.senses.sight.atlas import Page, draw, lay_out, shared_canvas
 from systems.senses.sight.canvas import NoOpenGL

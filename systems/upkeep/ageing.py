@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from components.columns import Rows
-from components.lifespan import Lifespan, Regrow
-from components.table import Table
+from components.life.lifespan import Lifespan, Regrow
+from components.storage.columns import Rows
+from components.storage.table import Table
 from components.world import World
 from systems.system import System
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from components.scene import Scene
+from components.scene.scene import Scene
 from components.space.placement import placed
 from components.world import World
 from systems.system import System

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from components.crowding import room_for_fruit
 from components.food import Crop
+from components.space.crowding import room_for_fruit
 from components.space.placement import beside
 from components.world import World
 from systems.system import System

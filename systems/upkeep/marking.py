@@ -1,7 +1,7 @@
 """The life of a trail's marks."""
 
-from components.odour import FADES, Puff, Trail
 from components.pose import Pose
+from components.senses.odour import FADES, Puff, Trail
 from components.world import World
 from systems.system import System
 

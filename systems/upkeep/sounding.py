@@ -3,7 +3,7 @@
 import numpy as np
 
 from components.pose import Pose
-from components.sound import Call, Pulse, Voice, Wave
+from components.senses.sound import Call, Pulse, Voice, Wave
 from components.world import World
 from systems.system import System
 

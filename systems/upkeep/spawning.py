@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from components.columns import Rows
 from components.component import Array
-from components.heritage import Genome
 from components.pose import Pose
+from components.scene.spawn import Spawn
 from components.space.placement import confined, placed
-from components.spawn import Spawn
-from components.table import Table
+from components.storage.columns import Rows
+from components.storage.table import Table
+from components.values import Genome
 from components.world import World, stream
 from systems.system import System
 

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from components.kind import declared
+from components.scene.kind import declared
 from tools import reference
 
 

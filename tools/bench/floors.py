@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from components.cores import threads
+from components.storage.cores import threads
 from tools.bench.frames import Trial
 from tools.bench.timing import per_second
 

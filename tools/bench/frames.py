@@ -10,8 +10,8 @@ import numpy as np
 
 from components.genomes.heredity import Heredity
 from components.world import World
-from engine import profiling
 from engine.content import load
+from engine.runs import profiling
 from engine.selection import Population, breed
 from engine.subjects import Subject, find
 from systems.schedule import install

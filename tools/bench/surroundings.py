@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.episodes import Episode, Outcome, outcome_of
+from engine.playing.episodes import Episode, Outcome, outcome_of
 from engine.runs.opening import start
 from engine.subjects import find
 from systems.reproduction.births import bear

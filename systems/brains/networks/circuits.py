@@ -5,8 +5,8 @@ import torch
 from numba import njit
 
 from components.component import Array
-from components.heritage import Genome
-from components.kind import Kind
+from components.scene.kind import Kind
+from components.values import Genome
 from systems.brains.networks.network import Network
 from systems.brains.networks.synapses import Synapses
 

@@ -8,11 +8,11 @@ import numpy as np
 import torch
 from numba import njit
 
+from components.brains.convolution import Window
 from components.component import Array
-from components.convolution import Window
 from components.genomes.convolution import ConvolutionalEncoding
-from components.heritage import Genome
-from components.kind import Kind
+from components.scene.kind import Kind
+from components.values import Genome
 from systems.brains.networks.circuits import Circuits
 from systems.brains.networks.synapses import Synapses
 

@@ -7,8 +7,8 @@ import torch
 
 from components.component import Array
 from components.genomes.perceptron import offsets
-from components.heritage import Genome
-from components.kind import Kind
+from components.scene.kind import Kind
+from components.values import Genome
 from systems.brains.networks.network import Network
 from systems.brains.networks.synapses import Synapses, activated
 

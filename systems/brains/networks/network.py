@@ -1,12 +1,13 @@
 """What every sort of network is."""
 
-from components.brain import Brain
+from components.brains.brain import Brain
 from components.component import Array
-from components.cores import Shares
 from components.genomes.heredity import Heredity
-from components.heritage import Genome, Heritage
-from components.kind import Kind
-from components.table import Table
+from components.life.heritage import Heritage
+from components.scene.kind import Kind
+from components.storage.cores import Shares
+from components.storage.table import Table
+from components.values import Genome
 
 
 class Network:

@@ -7,12 +7,12 @@ closed form. The events are a neuron firing, and its spike arriving. Weights mov
 import numpy as np
 from numba import njit
 
-from components.brain import matching
+from components.brains.brain import matching
+from components.brains.spiking import Spiking, Tracts, Wiring
 from components.component import Array
-from components.heritage import Genome
-from components.kind import Kind
-from components.spiking import Spiking, Tracts, Wiring
-from components.table import Table
+from components.scene.kind import Kind
+from components.storage.table import Table
+from components.values import Genome
 from systems.brains.networks.network import Network
 
 LN2 = np.log(2)

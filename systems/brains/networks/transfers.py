@@ -4,8 +4,8 @@ import numpy as np
 from numba import njit
 
 from components.component import Array
-from components.heritage import Genome
-from components.kind import Kind
+from components.scene.kind import Kind
+from components.values import Genome
 from systems.brains.networks.network import Network
 
 LINEAR, SIGN, SIGMA = range(3)

@@ -3,11 +3,11 @@
 import numpy as np
 from numba import njit
 
+from components.brains.steer import Steer
 from components.component import Array
 from components.pose import Pose
 from components.space.grid import Grid
-from components.steer import Steer
-from components.table import Table
+from components.storage.table import Table
 from components.world import World
 
 

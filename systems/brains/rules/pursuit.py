@@ -3,14 +3,14 @@
 import numpy as np
 from numba import njit
 
-from components.bearings import Taste
+from components.body.motor import Motor
+from components.brains.steer import Encircle, Revisit, Steer
 from components.component import Array
 from components.food import Crop
-from components.motor import Motor
 from components.pose import Pose, forward
+from components.senses.bearings import Taste
 from components.space.grid import Grid
-from components.steer import Encircle, Revisit, Steer
-from components.table import Table
+from components.storage.table import Table
 from components.world import World
 
 AT_HEEL = 2.0  # Metres that a follower keeps from its leader.

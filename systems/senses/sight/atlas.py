@@ -8,7 +8,7 @@ import numpy as np
 from numba import njit
 
 from components.component import Array
-from components.eye import Eye
+from components.senses.eye import Eye
 from systems.senses.sight.canvas import WIDTH, Canvas, NoOpenGL
 from systems.senses.sight.optics import PATCH, Optics, Tiles, View
 from systems.senses.sight.rays import trim

@@ -12,7 +12,7 @@ import numpy as np
 import panda3d.core as p3d
 
 from components.component import Array
-from components.cores import threads
+from components.storage.cores import threads
 
 WIDTH = 1024  # Pixels; no eye is wider.
 SPRITE = ("vertex", "start", "axis", "lens")  # Four floats each; patch.vert.glsl says what they hold.

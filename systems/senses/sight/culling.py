@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 
 from components.component import Array
-from components.eye import SHADOW
+from components.senses.eye import SHADOW
 from systems.senses.sight.optics import OTHER, Optics, f32
 
 # Capsules wait in a small block, a run of BLOCK values for each field. Fixed offsets let the compiler use SIMD.

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from components.component import Array
-from components.eye import Eye
+from components.senses.eye import Eye
 
 f32: Any = np.float32  # In a kernel, one bare constant would turn a whole expression into doubles.
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from components.brain import Brain, matching
+from components.brains.brain import Brain, matching
 from components.component import Array
-from components.eye import Eye
 from components.pose import Pose, forward
+from components.senses.eye import Eye
 from components.space.anatomy import Anatomy
 from components.space.grid import Grid
 from components.space.shapes import Scenery

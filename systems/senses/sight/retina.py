@@ -3,10 +3,10 @@
 import numpy as np
 from numba import njit
 
+from components.body.look import Look, to_rgb
 from components.component import Array
-from components.eye import GROUND, SKY, Eye
-from components.look import Look, to_rgb
-from components.table import Table
+from components.senses.eye import GROUND, SKY, Eye
+from components.storage.table import Table
 from components.world import World
 from systems.senses.sight.culling import focus
 from systems.senses.sight.optics import OTHER, Optics, Tiles

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine.brain_files import load_brains
 from engine.cli import main
 from engine.content import load
 from engine.evaluation import keeping
+from engine.formats.brain_files import load_brains
 from engine.runs import opening
 
 HEAD = "time,phase,generation,kind,fitness_best,fitness_mean,fitness_worst,lifetime_mean,age_max,life_longest\n"

@@ -11,7 +11,7 @@ from components.values import extremes
 from components.world import SYNC_FRAMES
 from engine.content import load, shipped
 from engine.content.scaling import headcount
-from engine.profiling import first_world
+from engine.runs.profiling import first_world
 from engine.runs.realtime import Realtime
 from engine.runs.run import Limits
 from engine.runs.snapshot import Snapshot, save_world

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from components.errors import BadInput
 from engine.cli import main
-from engine.files import write_arrays
+from engine.formats.files import write_arrays
 from engine.runs import checkpoints
 from engine.runs.realtime import Realtime
 from engine.runs.run import Limits

@@ -2,7 +2,7 @@
 
 import shutil
 
-from engine.brain_files import load_brains
+from engine.formats.brain_files import load_brains
 from engine.runs import opening
 from engine.runs.run import Limits
 from engine.subjects import find

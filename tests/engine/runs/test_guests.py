@@ -1,7 +1,7 @@
 import numpy as np
 
-from engine.brain_files import load_brains, save_brains
 from engine.content import load
+from engine.formats.brain_files import load_brains, save_brains
 from engine.runs.opening import resume, start
 from engine.runs.run import Limits
 

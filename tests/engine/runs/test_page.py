@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from components.measure import LOGGED
+from components.scene.measure import LOGGED
 from engine.content import limits
 from engine.runs.folder import RunFolder
 

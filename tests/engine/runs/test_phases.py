@@ -9,10 +9,10 @@ import pandas
 import pytest
 
 from components.errors import BadInput
-from components.evolution import Generational
 from components.pose import Pose
-from engine.brain_files import load_brains, read_header
-from engine.episodes import Lineup
+from components.scene.evolution import Generational
+from engine.formats.brain_files import load_brains, read_header
+from engine.playing.episodes import Lineup
 from engine.runs import keeper
 from engine.runs.folder import RunFolder
 from engine.runs.generations import scores

@@ -9,9 +9,9 @@ from components.errors import BadInput
 from components.genomes.heredity import Heredity
 from components.world import World
 from engine.content import load
-from engine.episodes import Episode, Lineup, play
 from engine.evaluation import conditions
 from engine.evaluation.trials import evaluate
+from engine.playing.episodes import Episode, Lineup, play
 from engine.runs.run import Limits
 from systems.schedule import install
 from systems.upkeep.spawning import stock

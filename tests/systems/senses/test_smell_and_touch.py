@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from components.food import Metabolism
-from components.odour import Smell
 from components.pose import Pose
+from components.senses.odour import Smell
+from components.senses.touch import Touch
 from components.space.nearness import _closest
-from components.touch import Touch
 
 NOSE = """
 world = { size = [40, 40], edges = "wrap" }

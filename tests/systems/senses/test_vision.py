@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from components.eye import Eye
 from components.pose import Pose
+from components.senses.eye import Eye
 from components.space.shapes import Shapes
 from systems.senses.sight.outlook import Outlook
 from systems.senses.sight.retina import picture

@@ -1,0 +1,1 @@
+"""Declarations of what an entity is made of, looks like and moves by."""

@@ -1,0 +1,75 @@
+"""How creatures move themselves."""
+
+import math
+from collections.abc import Iterator
+from typing import Literal
+
+import numpy as np
+
+from components.body.body import Body
+from components.component import Array, Column, Component, State, column, setting
+from components.pose import Pose
+from components.scene.kind import Kind
+from components.scene.scene import Scene
+
+
+class Motor(Component):
+    """Turns a brain's outputs, or steering rules, into movement."""
+
+    speed: Column = column(1.0, "The top speed, in metres a second.", low=0, high=1e5)
+
+    def problems(self, kind: Kind, scene: Scene) -> Iterator[tuple[str, str]]:
+        """A body that covers both radii in one of Bullet's steps can land past a wall's middle, and come out there."""
+        bodies = {name: body for name, other in scene.kinds.items() if (body := other.find(Body))}
+        mine = next((name for name in bodies if scene.kinds[name] is kind), None)
+        walls = [spawn.kind for spawn in scene.spawn.values() if spawn.kind in bodies and bodies[spawn.kind].fixed]
+        if mine and walls and not bodies[mine].fixed:
+            wall = min(walls, key=lambda name: scene.span(name, "size.radius"))
+            room = max(scene.span(mine, "size.radius")[0] + scene.span(wall, "size.radius")[0], 1e-3)
+            needed = math.ceil(min(scene.span(mine, "motor.speed")[1] * scene.world.step / room, 1e12) - 1e-9)
+            if needed > scene.world.substeps:
+                most = room * scene.world.substeps / scene.world.step
+                remedy = f"keep it to {most:.3g} at most, thicken them, or raise world.substeps to {needed}"
+                yield "speed", f"at this speed it could pass through the fixed bodies of kind {wall}; {remedy}"
+
+    @staticmethod
+    def command(motor: "Motor", pose: Pose, swerve: Array, effort: Array, step: float) -> None:
+        """Sets the outputs that come closest to turning by `swerve` radians, at a share of the top speed."""
+        raise NotImplementedError
+
+
+class Drive(Motor):
+    """Moves along its heading. `speed` runs from standing (-1) to the top speed (1); `turn` from right to left."""
+
+    type: Literal["drive"] = "drive"
+    turn: Column = column(180.0, "The fastest turn, in degrees a second.", low=0, high=1e5)
+    acceleration: Column = column(1e6, "The fastest change of speed, in metres a second each second.", low=0)
+    reverse: bool = setting(False, "Let `speed` run from full reverse (-1) through standing (0).")
+
+    pace = State("The speed along its heading, in metres a second.")
+
+    def actions(self) -> list[str]:
+        return ["speed", "turn"]
+
+    @staticmethod
+    def command(motor: Motor, pose: Pose, swerve: Array, effort: Array, step: float) -> None:
+        drive: Drive = motor  # type: ignore[assignment]
+        drive.outputs[:, 0] = effort if drive.reverse else 2 * effort - 1
+        turn = swerve / (drive.turn * np.radians(step) + 1e-12)
+        drive.outputs[:, 1] = np.minimum(np.maximum(turn, -1), 1)
+
+
+class Stamina(Component):
+    """Limits how long a `drive` motor can sprint. It refills only while the creature does not try to."""
+
+    requires = ("motor",)
+
+    seconds: Column = column(2.0, "How long it can go faster than `tired`.", low=1e-3)
+    tired: Column = column(1.0, "The speed that it can keep up for ever, in metres a second.", low=0)
+    refill: Column = column(10.0, "Seconds from empty to full.", low=1e-3)
+
+    left = State("The share that remains.", start=1)
+
+    def problems(self, kind: Kind, scene: Scene) -> Iterator[tuple[str, str]]:
+        if not kind.find(Drive):
+            yield "", 'only a motor of type "drive" tires; use one, or remove this table'

@@ -1,0 +1,1 @@
+"""Declarations of what decides: brains, memory and steering rules."""

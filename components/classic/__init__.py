@@ -1,0 +1,1 @@
+"""Declarations of parts that follow another program's rules, for the scenes that were ported from it."""

@@ -1,0 +1,1 @@
+"""Declarations of how lives begin and end."""

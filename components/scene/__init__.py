@@ -1,0 +1,1 @@
+"""What a file declares besides components: kinds, spawners, measures and evolution."""

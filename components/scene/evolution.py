@@ -1,0 +1,93 @@
+"""How a kind evolves: by generations, in real time, or one after the other."""
+
+import math
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from components.component import Array, Name, Settings, setting
+from components.scene.selection import Select
+from components.values import MeasureName, ScoreName
+
+Seconds = Annotated[float, Field(gt=0, le=1e9)]
+
+
+class Group(Settings):
+    """Who shares an arena."""
+
+    size: int | None = setting(None, "Creatures of this kind in an arena. Default: the whole population.", ge=1)
+    of: Literal["strangers", "clones"] = setting("strangers", "Different genomes, or copies of one.")
+    score: Literal["own", "shared"] = setting("own", "Each keeps its own fitness, or all get the group's mean.")
+
+
+class Until(Settings):
+    """When the generational phase ends: at the first of these."""
+
+    generations: int = setting(100, "After this many generations.", ge=1)
+    reached: dict[ScoreName, float] = setting({}, "When the population's mean measures (or `fitness`) reach these.")
+    plateau: int | None = setting(None, "When mean fitness has set no record for this many generations.", ge=1)
+
+
+class Admission(Settings):
+    """Founders must earn their place: random ones are tried, a population at a time, until enough have passed."""
+
+    fitness: float = setting(..., "The least fitness with which a founder is admitted.")
+    rounds: int = setting(50, "After this many populations, the best of the rest fill the places.", ge=1, le=10_000)
+
+
+class Repeat(Settings):
+    """An episode is played again, in the same world and with the brains' state kept, while its fitness rises."""
+
+    gain: float = setting(0.01, "The share by which it must have risen. The last play is the one that counts.", ge=0)
+    most: int = setting(10, "The most plays.", ge=1, le=1000)
+
+
+class Generational(Settings):
+    """Genomes play episodes in fresh worlds, and a selection scheme breeds the next generation from their scores."""
+
+    population: int = setting(150, "Genomes in a generation.", ge=2)
+    seconds: Seconds = setting(60.0, "The length of an episode.")
+    trials: int = setting(1, "Episodes that each genome plays; its scores are averaged.", ge=1, le=1000)
+    cases: list[Name] = setting([], "Play each episode once in each of these cases. They apply in `evaluate` too.")
+    take: Literal["mean", "worst"] = setting("mean", "Average a player's `cases`, or count only its least fit.")
+    group: Group = setting(Group(), "Who shares an arena.")
+    fitness: dict[MeasureName, float] = setting(..., "A weight for each measure that counts.", min_length=1)
+    floor: float | None = setting(None, "The lowest fitness that an episode can give.")
+    select: Select = setting("neat", "The selection scheme: its name, or a table with `type`.", validate_default=True)
+    until: Until = setting(Until(), "When to hand over to the real-time phase, or end.")
+    admit: Admission | None = setting(None, "A threshold for founders.")
+    repeat: Repeat | None = setting(None, "Replays, for brains that learn. They apply in `evaluate` too.")
+
+    @property
+    def arenas(self) -> int:
+        """How many arenas give each genome its trials."""
+        genomes = 1 if self.group.of == "clones" else self.group.size or self.population
+        return self.trials * math.ceil(self.population / genomes)
+
+    def fitness_of(self, measures: dict[str, Array]) -> Array:
+        """The fitness of each seat of an episode, from its (arenas, group size) measures."""
+        fitness = np.sum([weight * measures[name] for name, weight in self.fitness.items()], axis=0)
+        if self.group.score == "shared":
+            fitness[:] = fitness.mean(1, keepdims=True)
+        return fitness if self.floor is None else np.maximum(fitness, self.floor)
+
+
+class Realtime(Settings):
+    """One world goes on, and creatures breed by their `division` or `mating`. A case named `realtime` applies."""
+
+    cap: int = setting(500, "No births, drops or crops take the population past this.", ge=1)
+    seconds: Seconds = setting(3600.0, "World time after which a headless run ends.")
+
+
+class Evolution(Settings):
+    """The phases of one kind. With both, the last generation founds the real-time population."""
+
+    generational: Generational | None = setting(None, "The first phase.")
+    realtime: Realtime | None = setting(None, "The second phase.")
+
+    @model_validator(mode="after")
+    def _has_a_phase(self) -> Self:
+        if not (self.generational or self.realtime):
+            raise ValueError("give `generational`, `realtime` or both")
+        return self

@@ -1,0 +1,115 @@
+"""A scene: all that a content file says, checked."""
+
+from functools import cached_property
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, PrivateAttr, model_validator
+
+from components.component import KindName, Name, Settings, setting
+from components.scene.evolution import Evolution
+from components.scene.kind import Kind
+from components.scene.measure import Measure
+from components.scene.spawn import Spawn
+from components.values import ScoreName, extremes
+
+Side = Annotated[float, Field(gt=0, le=1e7)]
+
+
+class Space(Settings):
+    """The ground of each arena, and the pace of time."""
+
+    size: tuple[Side, Side] = setting((100.0, 100.0), "Metres along x and y, centred on the origin.")
+    edges: Literal["walls", "wrap", "open"] = setting("walls", "Whether an edge stops, wraps or lets go.")
+    sense_across_edges: bool = setting(True, "Whether senses and mouths reach over wrapped edges too.")
+    step: float = setting(0.1, "Seconds in a frame.", ge=1e-4, le=100)
+    substeps: int = setting(1, "Bullet's steps in a frame.", ge=1, le=100)
+    scale: float = setting(1.0, "Multiplies the area and every number of entities. `--agents` sets it.", gt=0, le=1e5)
+    log_every: float = setting(60.0, "Seconds between rows of metrics in real time.", gt=0, le=1e9)
+    batch: int = setting(2048, "About how many creatures play at once; arenas are batched to fit.", ge=1)
+
+    def frames(self, seconds: float) -> int:
+        """A duration as whole frames, and one at least."""
+        return max(round(seconds / self.step), 1)
+
+
+class Evaluation(Settings):
+    """How `evaluate` tries brains: in episodes, with every ramp at its end. A case named `evaluation` applies."""
+
+    kind: KindName | None = setting(None, "Whose brains are tried. Default: the first kind that evolves.")
+    metric: ScoreName | None = setting(None, "The measure that verdicts rest on, or `fitness`. Default: the first.")
+    arenas: int = setting(30, "Independent worlds for each condition.", ge=2, le=10_000)
+    seconds: float | None = setting(None, "The length of an episode. Default: as in evolution, or 60.", gt=0, le=1e9)
+    group: int | None = setting(None, "Creatures in an arena. Default: as in evolution.", ge=1)
+    cases: list[Name] = setting([], "Cases to play as further conditions, beside `scripted`.")
+
+
+class Change(Settings):
+    """When the case of the same name is laid over the scene, for good. Give `seconds` or `generation`."""
+
+    seconds: float | None = setting(None, "This far into each episode, and into real time.", gt=0, le=1e9)
+    generation: int | None = setting(None, "From this generation on, and in real time and evaluations.", ge=1)
+
+    @model_validator(mode="after")
+    def _one_time(self) -> Self:
+        if (self.seconds is None) == (self.generation is None):
+            raise ValueError("give either `seconds` or `generation`")
+        return self
+
+
+class Scene(Settings):
+    """An experiment."""
+
+    title: str = setting("Untitled", "Shown in the window, the terminal and reports.", max_length=200)
+    about: str = setting("", "A sentence or two on what the scene is.", max_length=5000)
+    world: Space = setting(Space(), "The ground and the clock.")
+    kinds: dict[Name, Kind] = setting(..., "What can exist, each a table of components.", min_length=1)
+    spawn: dict[Name, Spawn] = setting({}, "What does exist, and where. Spawners act in the order written.")
+    measures: dict[Name, Measure] = setting({}, "What is recorded for each creature.")
+    evolution: dict[KindName, Evolution] = setting({}, "How each evolving kind evolves.")
+    evaluate: Evaluation = setting(Evaluation(), "How brains are judged.")
+    changes: dict[Name, Change] = setting({}, "Cases that come into force at stated times, each under its name.")
+
+    _links: dict[str, Any] = PrivateAttr({})  # The variants that loading has made for its trials and changes.
+
+    def linked(self, **links: Any) -> Self:
+        """A copy that knows its `trials`, or its next change and scene: `era` by generation, `sequel` in seconds."""
+        scene = self.model_copy()
+        scene._links = self._links | {name: link for name, link in links.items() if link}
+        return scene
+
+    def trials(self, generation: int) -> list["Scene"]:
+        """What the episodes of a generation start as: one scene for each of its trials' cases."""
+        era = self._links.get("era")
+        return (
+            era[1].trials(generation)
+            if era and era[0].generation <= generation
+            else self._links.get("trials") or [self]
+        )
+
+    def at(self, frame: int) -> "Scene":
+        """What a world that started as this scene is after so many frames."""
+        sequel = self._links.get("sequel")
+        return sequel[1].at(frame) if sequel and self.world.frames(sequel[0].seconds) <= frame else self
+
+    @property
+    def trial_cases(self) -> list[str]:
+        """Kinds share their episodes, so all play the cases that any of them lists."""
+        phases = [each.generational for each in self.evolution.values() if each.generational]
+        return list(dict.fromkeys(name for phase in phases for name in phase.cases))
+
+    @cached_property
+    def creatures(self) -> list[str]:
+        """The kinds that carry a genome and are measured; those that evolve come first."""
+        minded = [name for name, kind in self.kinds.items() if "brain" in kind or kind.genes()]
+        judged = [self.evaluate.kind] if self.evaluate.kind in self.kinds else []
+        return list(dict.fromkeys([*self.evolution, *minded, *filter(None, judged)]))
+
+    def initial(self, kind: str) -> int:
+        """How many of a kind its spawners start an arena with. A clump or a line counts as one."""
+        return sum(spawn.initial for spawn in self.spawn.values() if spawn.kind == kind)
+
+    def span(self, kind: str, column: str) -> tuple[float, float]:
+        """The lowest and highest that a per-entity setting can be, with what the kind's spawners change."""
+        own = self.kinds[kind].columns()[column]
+        given = [spawn.changes.get(column, own) for spawn in self.spawn.values() if spawn.kind == kind] or [own]
+        return min(extremes(value)[0] for value in given), max(extremes(value)[1] for value in given)

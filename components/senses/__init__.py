@@ -1,0 +1,1 @@
+"""Declarations of what a creature can sense."""

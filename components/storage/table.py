@@ -1,0 +1,208 @@
+"""The entities of one kind, as columns in order of id."""
+
+from collections.abc import Iterator
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+from components.component import Array, Component
+from components.life.heritage import GenomePool, Heritage
+from components.pose import Pose
+from components.scene.kind import Kind
+from components.storage.columns import Columns, Rows
+from components.values import Normal, Ramp, draw
+
+C = TypeVar("C", bound=Component)
+
+
+class Slices:
+    """One component of a whole table: its settings as they are, and its columns as arrays."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.__dict__["settings"], name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if value is not self.__dict__[name]:
+            self.__dict__[name][...] = value
+
+
+class Table:
+    """All entities of a kind. `table[Metabolism].energy` is an array with a value for each."""
+
+    def __init__(self, name: str, kind: Kind, *, creature: bool, measures: int) -> None:
+        self.name, self.creature, self._measures = name, creature, measures if creature else 0
+        self.senses, self.actions = kind.senses(), kind.actions()
+        self.genomes = GenomePool()
+        self.progress: dict[str, float] = {}  # How far each ramped column has come, 0 to 1.
+        self.sensed = np.zeros(0, np.int64)  # The ids whose senses are in `inputs`, once rows have moved on.
+        self.external = False  # A program outside writes `outputs`, in place of a brain.
+        self._describe(kind)
+        empty = {name: row[:0] for name, row in self._blank.items()}
+        self.columns = Columns(empty)
+        self.waiting = Columns(empty)  # Entities that will appear at the frame in `born`.
+        self._inputs = np.zeros((0, len(self.senses)), np.float32)
+        self._paths: dict[type, list[str]] = {}
+        for path, component in self.components.items():
+            for cls in type(component).__mro__:
+                self._paths.setdefault(cls, []).append(path)
+        # The class that all variants of a component share, such as `Brain`, with the path of the first of them.
+        self.families = {cls: paths[0] for cls, paths in self._paths.items() if Component in cls.__bases__}
+        self._slices: dict[str, Any] = {}
+
+    def __len__(self) -> int:
+        return self.columns.count
+
+    def __contains__(self, component: type[Component]) -> bool:
+        return component in self._paths
+
+    def __getitem__(self, component: type[C]) -> C:
+        return self._slices.get(self._paths[component][0]) or self.at(self._paths[component][0])
+
+    def each(self, component: type[C]) -> list[C]:
+        """Every named table of a component, such as the eyes."""
+        return [cast(C, self.at(path)) for path in self._paths.get(component, ())]
+
+    def at(self, path: str) -> Any:
+        """The component at a path such as `eyes.left`."""
+        slices = self._slices.get(path)
+        if slices is None:
+            slices = self._slices[path] = Slices()
+            fixed, columns, senses, actions = self._layout[path]
+            values = vars(slices)
+            values.update(fixed)
+            for field, name in columns:
+                values[field] = self.columns[name]
+            if senses:
+                values["inputs"] = self.inputs[:, senses]
+            if actions:
+                values["outputs"] = self.outputs[:, actions]
+        return slices
+
+    @property
+    def id(self) -> Array:
+        """Permanent, rising, and unique in the world."""
+        return self.columns["id"]
+
+    @property
+    def arena(self) -> Array:
+        return self.columns["arena"]
+
+    @property
+    def born(self) -> Array:
+        """The first frame that each took part in."""
+        return self.columns["born"]
+
+    @property
+    def alive(self) -> Array:
+        """False for those whose removal is queued."""
+        return self.columns["alive"]
+
+    @property
+    def inputs(self) -> Array:
+        """(entities, senses) float32. Senses write all of it in each frame, so it is neither moved nor saved."""
+        if len(self._inputs) < len(self):
+            self._inputs = np.resize(self._inputs, (len(self) + len(self) // 4, len(self.senses)))
+        return self._inputs[: len(self)]
+
+    @property
+    def outputs(self) -> Array:
+        """(entities, actions) float32, from -1 to 1."""
+        return self.columns["outputs"]
+
+    def row_of(self, permanent_id: int) -> int | None:
+        row = int(self.id.searchsorted(permanent_id))
+        return row if row < len(self) and self.id[row] == permanent_id else None
+
+    def inputs_of(self, permanent_id: int) -> Array | None:
+        """What a creature sensed in the last frame; None for one that has not sensed yet."""
+        rows = np.flatnonzero(self.sensed == permanent_id)
+        return self._inputs[rows[0]] if len(rows) else None
+
+    def last_inputs(self) -> Array:
+        """(entities, senses): a copy of what each sensed in the last frame, and zeros for those that came later."""
+        found, stayed = np.zeros((len(self), len(self.senses)), np.float32), np.isin(self.sensed, self.id)
+        found[: stayed.sum()] = self._inputs[: len(stayed)][stayed]
+        return found
+
+    def draft(self, count: int, rng: np.random.Generator, changes: dict[str, Any] | None = None) -> Rows:
+        """Rows for new entities, as content describes them. `changes` replaces what it says of some columns."""
+        new = {name: row.repeat(count, 0) for name, row in self._blank.items()}
+        for name, value in (self._drawn | changes if changes else self._drawn).items():
+            new[name][:] = draw(value, count, rng, self.progress.get(name, 1.0))
+            if isinstance(value, Normal):
+                path, _, field = name.rpartition(".")
+                new[name] = new[name].clip(*self.kind[path].columns()[field])
+        for path in self._beginners:
+            self.kind[path].begin({field: new[name] for field, name in self._layout[path][1]}, rng)
+        return new
+
+    def ease(self, progress: dict[str, float]) -> None:
+        """Moves ramped columns to a point of their way, 0 to 1. The living keep what is left of their stores."""
+        self.progress = progress
+        for name, share in progress.items():
+            if name not in self.kind.spent():
+                self.columns[name][:] = self.waiting[name][:] = self._values[name].at(share)
+
+    def become(self, kind: Kind, rng: np.random.Generator) -> None:
+        """Takes other settings for the same components. What content now says otherwise is drawn afresh for all."""
+        values, blank = self._values, self._blank
+        self._describe(kind)
+        self.progress = {name: share for name, share in self.progress.items() if isinstance(self._values[name], Ramp)}
+        changed = [n for n in blank if values.get(n) != self._values.get(n) or (blank[n] != self._blank[n]).any()]
+        for columns in (self.columns, self.waiting) if changed else ():
+            new = self.draft(columns.count, rng)
+            for name in changed:
+                columns[name][:] = new[name]
+        self._slices.clear()
+
+    def append(self, new: Rows) -> None:
+        self.columns.append(new)
+        self._slices.clear()
+
+    def sweep(self) -> None:
+        """Drops the rows that are no longer alive."""
+        if self.creature:
+            slots = self[Heritage].genome
+            self.genomes.release(np.setdiff1d(slots[~self.alive], slots[self.alive]))
+        self.columns.keep(self.alive)
+        self._slices.clear()
+
+    def _describe(self, kind: Kind) -> None:
+        self.kind = kind
+        self.components: dict[str, Component] = {"pose": Pose(), **kind}
+        if self.creature:
+            self.components["heritage"] = Heritage()
+        self._values = kind.columns()
+        self._blank = self._first_row(self._measures)
+        self._drawn = {name: value for name, value in self._values.items() if not isinstance(value, float | int)}
+        self._beginners = [path for path, found in kind.items() if type(found).begin is not Component.begin]
+        self._layout = dict(self._lay_out())
+
+    def _first_row(self, measures: int) -> Rows:
+        """One row of every column, with all that is not drawn already in place."""
+        row: Rows = {name: np.zeros(1, np.int64) for name in ("id", "entity", "arena", "born")}
+        row |= {name: np.full(1, -1, np.int64) for name in ("spawner", "clump")}
+        row["alive"] = np.ones(1, bool)
+        if self.actions:
+            row["outputs"] = np.zeros((1, len(self.actions)), np.float32)
+        if self.creature:
+            row["measures"] = np.zeros((1, measures))
+        for name, value in self._values.items():
+            row[name] = np.full(1, value if isinstance(value, float | int) else 0, np.float64)
+        for path, component in self.components.items():
+            for field, state in component.states():
+                shape = state.shape(component) if callable(state.shape) else state.shape
+                start = state.start(component) if callable(state.start) else state.start
+                row[f"{path}.{field}"] = np.full((1, *shape), start, state.dtype)
+        return row
+
+    def _lay_out(self) -> Iterator[tuple[str, tuple[dict[str, Any], list[tuple[str, str]], Any, Any]]]:
+        """For each component: its settings, its columns' names, and its spans of the inputs and outputs."""
+        sense = action = 0
+        for path, component in self.components.items():
+            fields = [*component.columns(), *dict(component.states())]
+            senses, actions = len(component.senses()), len(component.actions())
+            spans = senses and slice(sense, sense + senses), actions and slice(action, action + actions)
+            sense, action = sense + senses, action + actions
+            fixed = {**dict(component), "settings": component, "path": path}
+            yield path, (fixed, [(field, f"{path}.{field}") for field in fields], *spans)

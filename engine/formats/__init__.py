@@ -1,0 +1,1 @@
+"""The files that the engine reads and writes."""

@@ -1,0 +1,1 @@
+"""Playing genomes in fresh worlds."""

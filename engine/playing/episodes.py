@@ -1,0 +1,198 @@
+"""Playing genomes in fresh worlds. Generations, evaluations and workers all come through `play`."""
+
+import gc
+import hashlib
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from components.component import Array
+from components.pose import Pose
+from components.scene.evolution import Group
+from components.scene.scene import Scene
+from components.storage.columns import Rows
+from components.values import Genome
+from components.world import World
+from engine import interruption
+from engine.playing.ramps import Progress, ease
+from engine.playing.repetition import Rehearsal
+from systems.schedule import install
+from systems.upkeep.spawning import Founders, stock
+
+# Stocking worlds sets off full collections, which would walk all that torch and numba have imported, each time.
+gc.freeze()
+# A frame can make and drop thousands of esper's objects. Collecting after each 700, as Python does, doubles its time.
+gc.set_threshold(50_000)
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """Who plays for one kind."""
+
+    genomes: list[Genome]
+    seats: Array  # (arenas, group size) indices into `genomes`
+    species: Array | None = None  # one for each genome
+
+    def part(self, arenas: slice) -> "Lineup":
+        """The lineup of some arenas, without the genomes that they do not need."""
+        used, seats = np.unique(self.seats[arenas], return_inverse=True)
+        species = None if self.species is None else self.species[used]
+        return Lineup([self.genomes[index] for index in used], seats.reshape(-1, self.seats.shape[1]), species)
+
+
+@dataclass(frozen=True)
+class Episode:
+    """All that decides what happens in a set of arenas."""
+
+    scene: Scene
+    lineups: Mapping[str, Lineup]
+    frames: int
+    seed: tuple[int, ...]
+    landscape: tuple[int, ...] = ()  # Seeds what stays in place across generations. Default: `seed`.
+    epoch: int = 0
+    progress: Progress = field(default_factory=dict)  # A ramp that is not named stands at its end.
+    device: str = "cpu"
+    crowd: int | None = None  # Batch as if an arena had this many players, so that other lineups get the same worlds.
+    trial: int = 0  # Which of the scene's cases for trials it is played in.
+
+    @property
+    def arenas(self) -> int:
+        return len(next(iter(self.lineups.values())).seats)
+
+    def batches(self) -> list["Episode"]:
+        """Parts of about equal size, cut by the scene and never by the number of workers."""
+        players = self.arenas * (self.crowd or sum(lineup.seats.shape[1] for lineup in self.lineups.values()))
+        size = math.ceil(self.arenas / math.ceil(players / self.scene.world.batch))
+        return [
+            replace(
+                self,
+                lineups={kind: lineup.part(slice(first, first + size)) for kind, lineup in self.lineups.items()},
+                seed=(*self.seed, first),
+                landscape=(*(self.landscape or self.seed), first),
+            )
+            for first in range(0, self.arenas, size)
+        ]
+
+    def open(self) -> World:
+        """A stocked world at its first frame. The caller closes it."""
+        scene = self.scene.trials(self.epoch)[self.trial]
+        world = World(scene, self.seed, arenas=self.arenas, realtime=False, device=self.device)
+        world.landscape, world.epoch = self.landscape or self.seed, self.epoch
+        ease(world, self.progress)
+        founders = {}
+        for kind, lineup in self.lineups.items():
+            seats = lineup.seats.ravel()
+            columns = {"heritage.member": np.arange(len(seats))}
+            if lineup.species is not None:
+                columns["heritage.species"] = lineup.species[seats]
+            arenas = np.arange(self.arenas).repeat(lineup.seats.shape[1])
+            founders[kind] = Founders([lineup.genomes[seat] for seat in seats.tolist()], arenas, columns)
+        stock(world, founders)
+        install(world)
+        return world
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What an episode gave."""
+
+    measures: dict[str, dict[str, Array]]  # by kind, then by measure: (arenas, group size)
+    agent_steps: int
+    digest: str  # of where everything ended up
+
+    def replayed(self, latest: "Outcome", arenas: Array) -> "Outcome":
+        """What it comes to once the arenas in a mask have been played again."""
+        measures = {
+            kind: {name: np.where(arenas[:, None], latest.measures[kind][name], old) for name, old in found.items()}
+            for kind, found in self.measures.items()
+        }
+        digest = hashlib.sha256((self.digest + latest.digest).encode()).hexdigest()
+        return Outcome(measures, self.agent_steps + latest.agent_steps, digest)
+
+
+Mapper = Callable[[Callable[[Episode], Outcome], list[Episode]], Iterable[Outcome]]
+
+
+def play(episode: Episode, mapper: Mapper = map) -> Outcome:
+    """Plays an episode in each case of its trials. A seat gets its mean over them, or its least fit one."""
+    trials = range(len(episode.scene.trials(episode.epoch)))
+    parts = [play_trial(replace(episode, trial=trial), mapper) for trial in trials]
+    if len(parts) == 1:
+        return parts[0]
+    measures = {}
+    for kind in episode.lineups:
+        played = {name: np.array([part.measures[kind][name] for part in parts]) for name in episode.scene.measures}
+        rules = episode.scene.evolution[kind].generational if kind in episode.scene.evolution else None
+        if rules and rules.take == "worst":
+            worst = np.argmin([rules.fitness_of(part.measures[kind]) for part in parts], 0)
+            played = {name: np.take_along_axis(values, worst[None], 0) for name, values in played.items()}
+        measures[kind] = {name: values.mean(0) for name, values in played.items()}
+    digest = hashlib.sha256("".join(part.digest for part in parts).encode()).hexdigest()
+    return Outcome(measures, sum(part.agent_steps for part in parts), digest)
+
+
+def play_trial(episode: Episode, mapper: Mapper) -> Outcome:
+    """Plays an episode batch by batch. An executor's `map` spreads the batches, and changes no result."""
+    parts = list(mapper(play_batch, episode.batches()))
+    return Outcome(
+        {
+            kind: {
+                name: np.concatenate([part.measures[kind][name] for part in parts]) for name in episode.scene.measures
+            }
+            for kind in episode.lineups
+        },
+        sum(part.agent_steps for part in parts),
+        hashlib.sha256("".join(part.digest for part in parts).encode()).hexdigest(),
+    )
+
+
+def play_batch(episode: Episode) -> Outcome:
+    """Plays it once; or again and again, if a kind with a brain has `repeat`, and gives each arena's last play."""
+    phases = {kind: each.generational for kind, each in episode.scene.evolution.items() if kind in episode.lineups}
+    minded = {kind: rules for kind, rules in phases.items() if rules and "brain" in episode.scene.kinds[kind]}
+    rehearsal = Rehearsal(
+        {kind: (rules, rules.repeat) for kind, rules in minded.items() if rules.repeat}, episode.arenas
+    )
+    outcome = None
+    while outcome is None or rehearsal.going.any():
+        with episode.open() as world:
+            rehearsal.prepare(world)
+            for _ in range(episode.frames):
+                if interruption.asked.is_set():
+                    raise interruption.Interrupted
+                world.advance()
+            latest = outcome_of(world, episode)
+            outcome = outcome.replayed(latest, rehearsal.going) if outcome else latest
+            rehearsal.note(world, latest.measures)
+    return outcome
+
+
+def outcome_of(world: World, episode: Episode) -> Outcome:
+    """The players' measures: those of the dead as they were when they died."""
+    measures = {}
+    for kind, lineup in episode.lineups.items():
+        results = np.zeros((lineup.seats.size, len(world.scene.measures)))
+        for rows, frame in world.lives(kind):
+            playing = rows["heritage.member"] >= 0
+            results[rows["heritage.member"][playing]] = measured(world.scene, rows, frame)[playing]
+        measures[kind] = dict(zip(world.scene.measures, results.T.reshape(-1, *lineup.seats.shape), strict=True))
+    places = b"".join(table[Pose].position.tobytes() for table in world.tables.values())
+    return Outcome(measures, world.counts["agent_steps"], hashlib.sha256(places).hexdigest())
+
+
+def measured(scene: Scene, rows: Rows, frame: int) -> Array:
+    """(creatures, measures): what some rows of a table have come to by a frame."""
+    results = np.empty_like(rows["measures"])
+    for index, measure in enumerate(scene.measures.values()):
+        results[:, index] = measure.result(rows["measures"][:, index], frame - rows["born"])
+    return results
+
+
+def seating(population: int, group: Group, arenas: int, rng: np.random.Generator) -> Array:
+    """(arenas, group size) genomes, drawn in shuffled rounds so that all play about equally often."""
+    size = group.size or population
+    needed = arenas if group.of == "clones" else arenas * size
+    order = np.concatenate([rng.permutation(population) for _ in range(math.ceil(needed / population))])[:needed]
+    return order.repeat(size).reshape(arenas, size) if group.of == "clones" else order.reshape(arenas, size)

@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+
+from components.food import Metabolism
+from components.life.heritage import Heritage
+
+DIVIDERS = """
+kinds.mite = { metabolism.energy = 8, division.at = 10.5, motor.speed = { gene = [0, 1e-9] } }
+evolution.mite.realtime.cap = 4
+"""
+MATERS = """
+kinds.mite = { metabolism.energy = 100, signal = {}, mating = { maturity = 1, cooldown = 2 } }
+measures = { mated.mated = true, young.children = true }
+evolution.mite.realtime.cap = 7
+"""
+
+
+def test_division_shares_the_energy_evenly_and_records_the_parent(play):
+    world = play(DIVIDERS)
+    mites = world.put("mite", (0, 0), (9, 9), metabolism__energy=[10.4, 11], genomes=[{"genes": np.ones(1)}] * 2)
+    world.after(frames=1)
+    assert mites[Metabolism].energy.tolist() == [10.4, 5.5, 5.5]
+    assert mites[Heritage].parents[2].tolist() == [1, -1] and mites[Heritage].generation.tolist() == [0, 0, 1]
+
+
+def test_births_stop_at_the_cap_and_cost_nothing_there(play):
+    world = play(DIVIDERS)
+    mites = world.put("mite", *[(0, 0)] * 3, metabolism__energy=12, genomes=[{"genes": np.ones(1)}] * 3)
+    world.after(frames=3)
+    assert mites[Metabolism].energy.tolist() == [6, 12, 12, 6]
+    assert world.counts["capped.mite"] and world.counts["births.mite"] == 1
+
+
+@pytest.mark.parametrize(("poorer", "litter"), [(59, 0), (60, 1), (89, 1), (90, 2), (120, 3), (500, 3)])
+def test_a_litter_follows_the_poorer_parent_and_energy_is_conserved(play, poorer, litter):
+    world = play(MATERS)
+    mites = world.put("mite", (0, 0), (1, 0), outputs=1, metabolism__energy=[poorer, 600])
+    assert world.after(seconds=1).count("mite") == 2  # Not yet grown.
+    world.after(frames=1)
+    assert mites[Metabolism].energy.tolist() == [poorer - 30 * litter, 600 - 30 * litter, *[60] * litter]
+    assert mites[Heritage].parents[2:].tolist() == [[1, 0]] * litter
+    assert mites.columns["measures"][0].tolist() == [min(litter, 1), litter]
+
+
+def test_mating_needs_both_signals_and_nearness_and_takes_the_nearest(play):
+    world = play(MATERS, realtime=False)
+    places = (0, 0), (1, 0), (1.5, 0), (20, 0), (21, 0), (30, 0), (31.6, 0)
+    mites = world.put("mite", *places, outputs=[[1], [1], [1], [1], [-1], [1], [1]])
+    world.after(seconds=2)
+    assert mites.columns["measures"][:, 0].tolist() == [0, 1, 1, 0, 0, 0, 0]
+    assert mites[Metabolism].energy.tolist() == [100] * 7  # In an episode it is only counted.
+
+
+def test_couples_share_the_room_under_the_cap(play):
+    world = play(MATERS)
+    mites = world.put("mite", (0, 0), (0.5, 0), (10, 0), (11, 0), outputs=1, metabolism__energy=90)
+    world.after(seconds=1.1)
+    assert mites[Metabolism].energy.tolist() == [30, 30, 60, 60, 60, 60, 60]
