@@ -1,6 +1,5 @@
 """Playing genomes in fresh worlds. Generations, evaluations and workers all come through `play`."""
 
-import gc
 import hashlib
 import math
 from collections.abc import Callable, Iterable, Mapping
@@ -20,11 +19,6 @@ from engine.playing.ramps import Progress, ease
 from engine.playing.repetition import Rehearsal
 from systems.schedule import install
 from systems.upkeep.spawning import Founders, stock
-
-# Stocking worlds sets off full collections, which would walk all that torch and numba have imported, each time.
-gc.freeze()
-# A frame can make and drop thousands of esper's objects. Collecting after each 700, as Python does, doubles its time.
-gc.set_threshold(50_000)
 
 
 @dataclass(frozen=True)
