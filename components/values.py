@@ -98,6 +98,12 @@ class Gene(Settings):
         value = low * (high / low) ** share if self.log else low + (high - low) * share
         return np.rint(value) if self.whole else value
 
+    def share(self, value: Array) -> Array:
+        """The inverse of `express`. A value outside the range gets the nearer end."""
+        ends, value = np.array(self.gene), value.clip(*self.gene)
+        (low, high), value = (np.log(ends), np.log(value)) if self.log else (ends, value)
+        return ((value - low) / (high - low)).clip(0, 1)
+
 
 def form_of(value: Any) -> str | None:
     """The tag of the form that a value is written in, if any."""

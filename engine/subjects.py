@@ -1,26 +1,54 @@
 """What a command is pointed at: a run folder, or a scene with some saved brains."""
 
+import logging
+import os
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from components.component import NAME
 from components.errors import BadInput
-from components.values import Genome
+from components.scene.scene import Scene
+from components.values import Brains
 from engine.content import Content, load, shipped
 from engine.runs.folder import RunFolder
+from engine.runs.lending import Loan, borrow, champions
+
+Place = str | os.PathLike[str]
+
+
+log = logging.getLogger("formicary")  # Unless a program says otherwise, its warnings go to stderr.
 
 
 @dataclass(frozen=True)
 class Subject:
     content: Content
-    brain_file: Path | None
+    loans: tuple[Loan, ...] = ()
     folder: RunFolder | None = None
 
-    def brains(self) -> dict[str, list[Genome]]:
-        from engine.formats.brain_files import load_brains
+    @property
+    def brain_file(self) -> Path | None:
+        """The first of the files that its brains come from."""
+        return self.loans[0].file if self.loans else None
 
-        return load_brains(self.brain_file, self.content.scene()) if self.brain_file else {}
+    @property
+    def realtime(self) -> bool:
+        """Whether it is a run with its own latest brains, and in real time."""
+        with suppress(BadInput):
+            if self.folder and self.brain_file == self.folder.brains:
+                return self.folder.read_summary().get("phase") == "realtime"
+        return False
+
+    def brains(self, scene: Scene | None = None) -> Brains:
+        """Fitted to the variant of the scene that will play them. What differs from their own body is logged."""
+        return borrow(self.loans, scene or self.content.scene(), warn)
+
+
+def warn(notice: str) -> None:
+    log.warning("note: %s", "".join(letter if letter.isprintable() else "?" for letter in notice))
 
 
 def find(
@@ -29,27 +57,43 @@ def find(
     sets: Sequence[str] | None = None,
     cases: Sequence[str] | None = None,
     agents: int | None = None,
-    brains: Path | None = None,
+    brains: Place | Sequence[Place] | None = None,
     champion: bool = False,
     generation: int | None = None,
 ) -> Subject:
-    """A run stands for its scene and its latest brains. `brains` may be a file, or a run folder too."""
+    """A run stands for its scene and its latest brains. Each of `brains` is a file or a run, for every kind that it
+    holds or, written KIND=PATH, for one. A run keeps its own brains for the kinds that get no others.
+    """
     is_run = Path(name).is_dir() and (RunFolder(Path(name)).scene.exists() or str(name) not in shipped())
     folder = RunFolder.existing(Path(name)) if is_run else None
     content = (folder.content if folder else partial(load, name))(sets=sets or (), cases=cases or (), agents=agents)
     if champion and brains:
         raise BadInput("give --brains or --champion, not both")
-    source = RunFolder.existing(brains) if brains and brains.is_dir() else None if brains or champion else folder
-    if source:
-        return Subject(content, source.brains_at(generation), folder)
-    if generation is not None:
+    loans = [_loan(os.fspath(each)) for each in ([brains] if isinstance(brains, str | os.PathLike) else brains or ())]
+    if champion:
+        loans = [Loan(champion_of(content))]
+    elif folder and (not loans or folder.brains.exists()):
+        loans.append(Loan(folder.path, spare=True))
+    # A run that only fills in for the kinds that other files lack does so with its latest brains.
+    runs = [loan for loan in loans if loan.file.is_dir() and (len(loans) == 1 or not loan.spare)]
+    if generation is not None and not runs:
         raise BadInput(f"--generation {generation} picks a snapshot of a run, and no run folder was named")
-    return Subject(content, champion_of(content) if champion else brains, folder)
+    for place, loan in enumerate(loans):
+        if loan.file.is_dir():
+            file = RunFolder.existing(loan.file).brains_at(generation if loan in runs else None)
+            loans[place] = loan._replace(file=file)
+    return Subject(content, tuple(loans), folder)
+
+
+def _loan(text: str) -> Loan:
+    """FILE or KIND=FILE. A sweep's folders have `=` in their names, so a path that exists is taken whole."""
+    kind, equals, file = text.partition("=")
+    return Loan(Path(file), kind) if equals and re.match(NAME, kind) and not Path(text).exists() else Loan(Path(text))
 
 
 def champion_of(content: Content) -> Path:
     """The brains shipped with a scene, or with the nearest scene that it extends."""
-    folder = min(shipped().values(), key=lambda path: len(path.parts)).parent / "champions"
+    folder = champions()
     for file in reversed(content.files):
         if (path := folder / f"{file.stem}.safetensors").is_file():
             return path

@@ -84,7 +84,7 @@ def film(found: Subject) -> None:
 def window(found: Subject) -> None:
     """A run a little way into real time, following the creature that has eaten most."""
     with virtual_screen() as os.environ["DISPLAY"], tempfile.TemporaryDirectory() as folder:
-        run = start(found.content, seed=SEED, out=Path(folder), brains=found.brain_file)
+        run = start(found.content, seed=SEED, out=Path(folder), brains=found.loans)
         while run.phase.name != "realtime" or run.phase.counts["births"] < 600:
             run.advance()
         session = Session()

@@ -65,7 +65,7 @@ class Environment(ParallelEnv):
             raise BadInput(f"render_mode={render_mode!r}: must be None or 'rgb_array'")
         self.scene = scene = found.content.scene("evaluation")
         check_memory(scene)
-        self.render_mode, self._brains = render_mode, found.brains()
+        self.render_mode, self._brains = render_mode, found.brains(scene)
         self._teams = [_team(scene, kind, reward) for kind in _kinds(scene, kinds)]
         rules = generational(scene, self._teams[0].kind)
         seconds = scene.evaluate.seconds or (rules.seconds if rules else 60.0)

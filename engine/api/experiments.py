@@ -20,13 +20,12 @@ from engine.runs import opening
 from engine.runs.folder import RunFolder
 from engine.runs.logs import number, read_rows
 from engine.runs.run import Limits, Run
-from engine.subjects import Subject, find
+from engine.subjects import Place, Subject, find
 from engine.workers import Crew
 
 if TYPE_CHECKING:
     from engine.api.environment import Environment
 
-Place = str | os.PathLike[str]
 Sets = Mapping[str, Any] | Sequence[str]  # Values by dotted key, or `KEY=VALUE` as `--set` takes them.
 WORDS = ("phase", "kind", "cause", "ancestor_list")  # The logs' columns that hold no numbers.
 
@@ -37,7 +36,7 @@ class Choices(TypedDict, total=False):
     sets: Sets
     cases: Sequence[str]
     agents: int | None
-    brains: Place | None  # a brain file, or a run
+    brains: Place | Sequence[Place] | Mapping[str, Place] | None  # brain files or runs, also by kind
     champion: bool
     generation: int | None  # a run's snapshot
     plugins: Sequence[Place]  # They stay loaded for the rest of the process.
@@ -96,7 +95,7 @@ def evolve(
     """Plays a scene into a run folder. `watcher` is called after each generation, or frame of real time."""
     _check(seed=seed, frames=frames, generations=generations, minutes=minutes, device=device)
     found, folder = _find(scene, choices), None if out is None else Path(out)
-    options: dict[str, Any] = dict(brains=found.brain_file, checkpoint_seconds=checkpoint_seconds, device=device)
+    options: dict[str, Any] = dict(brains=found.loans, checkpoint_seconds=checkpoint_seconds, device=device)
     with Crew(workers, scheduler) as crew:
         crew.check_memory(found.content)
         run = opening.start(found.content, seed=None if seed is None else int(seed), out=folder, **options)
@@ -143,7 +142,7 @@ def evaluate(
     """Scores a run's brains, or a scene's `brains`, beside controls. With no brains, only the baselines play."""
     _check(seed=seed, arenas=arenas, best=best, device=device)
     found, only = _find(run, choices), None if only is None else _listed(only)
-    brains = {kind: genomes[:best] for kind, genomes in found.brains().items()}
+    brains = {kind: genomes[:best] for kind, genomes in found.brains(found.content.scene("evaluation")).items()}
     with Crew(workers, scheduler) as crew:
         spreading: dict[str, Any] = dict(mapper=crew.map, overlap=crew.overlap)
         return trials.evaluate(found.content, brains, seed=seed, arenas=arenas, only=only, device=device, **spreading)
@@ -169,13 +168,16 @@ def _find(scene: Place, choices: Choices) -> Subject:
     if unknown := choices.keys() - Choices.__annotations__.keys():
         raise TypeError(f"got an unexpected keyword argument {min(unknown)!r}")
     plugging.load(_listed(choices.get("plugins", ())))
-    brains = choices.get("brains")
+    if isinstance(brains := choices.get("brains"), Mapping):
+        brains = [f"{kind}={os.fspath(path)}" for kind, path in brains.items()]
     return find(
         os.fspath(scene),
         sets=_flags(choices.get("sets", ())),
         cases=_listed(choices.get("cases", ())),
         agents=choices.get("agents"),
-        brains=None if brains is None else Path(brains),
+        brains=[f"{kind}={os.fspath(path)}" for kind, path in brains.items()]
+        if isinstance(brains, Mapping)
+        else brains,
         champion=choices.get("champion", False),
         generation=choices.get("generation"),
     )

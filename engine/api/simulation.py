@@ -18,8 +18,7 @@ from engine.content.problems import suggestion
 from engine.playing.episodes import measured
 from engine.runs import realtime as real_time
 from engine.subjects import Subject
-from engine.viewer.rehearsal import Cast, Rehearsal
-from engine.viewer.shows import in_real_time
+from engine.viewer.shows import rehearse
 from systems.senses.sight import retina
 
 BOOKKEEPING = ("id", "entity", "alive", "heritage.genome")  # Columns that the engine relies on, and only it writes.
@@ -33,10 +32,8 @@ class Simulation:
     """
 
     def __init__(self, subject: Subject, seed: int, *, realtime: bool | None = None, device: str = "cpu") -> None:
-        cast = Cast.saved(subject.brains(), subject.brain_file) if subject.brain_file else Cast({})
-        realtime = in_real_time(subject) if realtime is None else realtime
         self.seed = seed
-        self._world = Rehearsal(subject.content, cast, seed, realtime=realtime, device=device).world
+        self._world = rehearse(subject, seed, device, realtime=realtime).world
         self._closer = weakref.finalize(self, self._world.close)
         self._closer.atexit = False
 

@@ -46,7 +46,7 @@ def evaluate(
             progress.print(f"note: {advice}")
         evaluation = trials.evaluate(
             found.content,
-            {kind: genomes[:best] for kind, genomes in found.brains().items()},
+            {kind: genomes[:best] for kind, genomes in found.brains(found.content.scene("evaluation")).items()},
             seed=seed,
             arenas=arenas,
             only=None if only is None else [name.strip() for name in only.split(",") if name.strip()],
@@ -84,8 +84,11 @@ def profile(
     if trace and not trace.parent.is_dir():
         raise BadInput(f"--trace {trace}: there is no folder {trace.parent}")
     from engine.runs import profiling
+    from engine.runs.opening import first_scene
 
-    with profiling.first_world(found.content, seed or 0, found.brains(), device.value) as world:
+    with profiling.first_world(
+        found.content, seed or 0, found.brains(first_scene(found.content)), device.value
+    ) as world:
         costs = profiling.profile(world, frames, trace)
     if as_json:
         return print_json(costs)

@@ -50,7 +50,10 @@ Minutes = Annotated[
 Sets = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override a setting. Repeatable.")]
 Cases = Annotated[list[str] | None, Option("--case", metavar="NAME", help="Apply one of the scene's cases.")]
 Agents = Annotated[int | None, Option("--agents", metavar="N", help="Scale the world to N creatures.")]
-BrainFile = Annotated[Path | None, Option("--brains", metavar="FILE", help="Start from saved brains.")]
+BrainFile = Annotated[
+    list[str] | None,
+    Option("--brains", metavar="[KIND=]FILE", help="Start from saved brains, or a run's. Repeat it for other kinds."),
+]
 Champion = Annotated[bool, Option("--champion", help="Start from the brains shipped with the scene.")]
 Generation = Annotated[
     int | None, Option("--generation", min=0, metavar="N", help="Use a run's snapshot of this generation.")

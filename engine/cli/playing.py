@@ -3,8 +3,8 @@
 import os
 import shlex
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import typer
@@ -15,6 +15,7 @@ from engine.cli.options import Devices
 from engine.cli.watching import open_window
 
 if TYPE_CHECKING:
+    from engine.runs.lending import Loan
     from engine.runs.run import Limits, Run
     from engine.viewer.session import Session
     from engine.workers import Crew
@@ -59,7 +60,7 @@ def play(
     from engine.runs.run import Limits
     from engine.workers import Crew
 
-    saved, seconds = found.brain_file, checkpoint_seconds
+    saved, seconds = found.loans, checkpoint_seconds
     with interruption.deferred(), Crew(workers, scheduler) as crew:
         window = open_window(speed) if has_display() and not headless else None
         crew.check_memory(found.content)
@@ -100,7 +101,13 @@ def has_display() -> bool:
 
 
 def conduct(
-    run: "Run", limits: "Limits", crew: "Crew", *, window: "Session | None", as_json: bool, brains: Path | None = None
+    run: "Run",
+    limits: "Limits",
+    crew: "Crew",
+    *,
+    window: "Session | None",
+    as_json: bool,
+    brains: "Sequence[Loan]" = (),
 ) -> None:
     """Plays a run to its stop, and says what came of it. A window that reloads the scene starts from `brains`."""
     from engine.cli.dashboard import Dashboard
@@ -138,12 +145,15 @@ def close(run: "Run", summary: dict[str, Any]) -> None:
         changes = ", ".join(f"{name} {first:.3g} to {last:.3g}" for name, (first, last) in columns.items())
         results.print(plain(f"{kind}, {phase}, from first to last: {changes}"))
     if summary["stop_reason"] == "end" and scene.evolution and scene.measures:
+        from components.genomes.fitting import carried
         from engine.evaluation.keeping import verdicts_of
+        from engine.subjects import warn
 
         progress.print("Trying the brains against controls...")
         results.print()
         with suppress(interruption.Interrupted):
-            print_evaluation(verdicts_of(run.folder, run.content, run.phase.brains(), run.seed, device=run.device))
+            brains = carried(run.phase.brains(), scene, run.content.scene("evaluation"), warn)
+            print_evaluation(verdicts_of(run.folder, run.content, brains, run.seed, device=run.device))
     results.print(f"\nThe run is in {run.folder.path}. Next:")
     for command, purpose in (
         ("evaluate", "is it real?"),

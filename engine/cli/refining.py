@@ -83,7 +83,8 @@ def export(
     from engine.formats.brain_files import save_brains
     from engine.formats.brain_xml import transfer_kind, write_xml
 
-    scene, saved = found.content.scene(), found.brains()
+    scene = found.content.scene(*["realtime"] * found.realtime)
+    saved = found.brains(scene)
     if to.suffix.lower() == ".safetensors":
         save_brains(to, {kind: genomes[:best] for kind, genomes in saved.items()}, scene)
     elif best > 1:
@@ -102,5 +103,5 @@ def _check(target: str, found: "Subject", to: Path, *suffixes: str) -> None:
         raise BadInput(f"--to {to}: the name must end in {' or '.join(suffixes)}")
     if not to.parent.is_dir():
         raise BadInput(f"--to {to}: there is no folder {to.parent}")
-    if to.resolve() == found.brain_file.resolve():
+    if any(to.resolve() == loan.file.resolve() for loan in found.loans):
         raise BadInput(f"--to {to}: that is the file that the brains come from; give another name")

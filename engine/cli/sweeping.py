@@ -60,17 +60,16 @@ def sweep(
     variants = treatments(
         found.content.path, compared=compared or (), vary=vary or (), sets=sets or (), cases=cases or (), agents=agents
     )
-    from engine.formats.brain_files import load_brains
+    from engine.runs.opening import first_scene
     from engine.runs.run import Limits
     from engine.sweeps import tables
     from engine.sweeps.sweep import Sweep
     from engine.workers import Crew
 
-    if found.brain_file:
-        for each in variants:
-            load_brains(found.brain_file, each.content.scene())
+    for each in variants:
+        found.brains(first_scene(each.content))  # Brains that do not fit are refused before any run begins.
     depth, limits = None if evaluate == Depths.none else evaluate.value, Limits(frames, generations, minutes)
-    shared = dict(depth=depth, brains=found.brain_file, checkpoint_seconds=checkpoint_seconds, device=device.value)
+    shared = dict(depth=depth, brains=found.loans, checkpoint_seconds=checkpoint_seconds, device=device.value)
     with Crew(workers, scheduler) as crew:
         for each in variants:
             crew.check_memory(each.content)

@@ -7,6 +7,7 @@ import numpy as np
 
 from components.component import Array
 from components.errors import BadInput
+from components.genomes.fitting import carried
 from components.genomes.heredity import Heredity
 from components.values import Brains
 from components.world import stream
@@ -60,7 +61,8 @@ class Trials:
     def _lineup(self, condition: Condition, kind: str, *, random: bool) -> Lineup:
         group, rng = group_of(condition.scene, kind), stream([self.seed, FRESH], "seating", kind)
         if not random:
-            return Lineup(self.brains[kind], seating(len(self.brains[kind]), group, self.arenas, rng))
+            genomes = carried({kind: self.brains[kind]}, self.content.scene("evaluation"), condition.scene)[kind]
+            return Lineup(genomes, seating(len(genomes), group, self.arenas, rng))
         # Each arena gets new random brains, as many as it would have of the tested ones.
         heredity, size = Heredity(condition.scene.kinds[kind]), group.size or 1
         each = 1 if group.of == "clones" else min(size, len(self.brains.get(kind, ())) or size)

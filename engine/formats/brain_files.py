@@ -1,10 +1,9 @@
-"""Brain files: genomes in safetensors, with the names of the channels and genes that they were evolved for."""
+"""Brain files: genomes in safetensors, with the body that they were evolved for."""
 
 import math
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import safetensors.numpy
@@ -13,29 +12,14 @@ from safetensors import SafetensorError, safe_open
 
 from components.component import Array
 from components.errors import BadInput
-from components.genomes.heredity import Heredity
-from components.scene.kind import SHAPING, Kind
+from components.genomes.fitting import BodyPlan, Tell, fitted, prefixed, unheard
 from components.scene.scene import Scene
 from components.values import Genome
-from engine.formats.brain_xml import read_xml
+from engine.formats.brain_xml import read_xml, transfer_kind
 from engine.formats.files import Pieces, chunks, write_arrays
 
 FORMAT = 1
 MOST_GENOMES = 10_000_000
-
-
-class Body(BaseModel):
-    """What a kind's genomes were evolved for."""
-
-    senses: list[str]
-    actions: list[str]
-    genes: list[str]
-    brain: dict[str, Any]
-
-    @classmethod
-    def of(cls, kind: Kind) -> "Body":
-        brain = kind["brain"].model_dump(mode="json", exclude_none=True) if "brain" in kind else {}
-        return cls(senses=kind.senses(), actions=kind.actions(), genes=list(kind.genes()), brain=brain)
 
 
 class Header(BaseModel):
@@ -43,7 +27,7 @@ class Header(BaseModel):
 
     format: int
     checksum: int = 0  # of the arrays
-    kinds: dict[str, Body] = {}
+    kinds: dict[str, BodyPlan] = {}
     notes: dict[str, str] = {}
 
 
@@ -79,7 +63,7 @@ def unpack(arrays: dict[str, Array]) -> list[Genome]:
 def save_brains(path: Path, brains: dict[str, list[Genome]], scene: Scene, notes: dict[str, str] | None = None) -> None:
     """Writes each kind's genomes, the best first. A reader finds the old file or the new one, never a part."""
     arrays = {f"{name}/{key}": values for name, genomes in brains.items() for key, values in pack(genomes).items()}
-    bodies = {name: Body.of(scene.kinds[name]) for name in brains}
+    bodies = {name: BodyPlan.of(scene.kinds[name]) for name in brains}
     header = Header(format=FORMAT, checksum=_checksum(arrays), kinds=bodies, notes=notes or {})
     write_arrays(Path(path), arrays, {"formicary": header.model_dump_json()})
 
@@ -98,15 +82,36 @@ def read_header(path: Path) -> Header:
     return header
 
 
-def load_brains(path: Path, scene: Scene) -> dict[str, list[Genome]]:
-    """The genomes of each kind that both the file and the scene's creatures have, the best first."""
-    if Path(path).suffix.lower() == ".xml":
+def kinds_in(path: Path, scene: Scene) -> list[str]:
+    """The scene's creatures that a file holds brains for. There must be one at least."""
+    if is_xml(path):
+        return [transfer_kind(scene, path)]
+    held = list(read_header(path).kinds)
+    if names := [name for name in held if name in scene.creatures]:
+        return names
+    raise BadInput(f"{path}: it holds brains for {held}, but this scene's creatures are {scene.creatures}")
+
+
+def is_xml(path: Path) -> bool:
+    return Path(path).suffix.lower() == ".xml"
+
+
+def load_brains(
+    path: Path, scene: Scene, kinds: Sequence[str] = (), origins: Iterable[Scene] = (), tell: Tell = unheard
+) -> dict[str, list[Genome]]:
+    """The genomes of `kinds`, or of all that the file and the scene share: the best first, fitted to the scene.
+
+    `origins` are scenes that they may have evolved in, which make up for what a file of the first release leaves out.
+    """
+    if is_xml(path):
         return read_xml(Path(path), scene)
-    header = read_header(path)
-    bodies = header.kinds
-    names = [name for name in bodies if name in scene.creatures]
-    if not names:
-        raise BadInput(f"{path}: it holds brains for {list(bodies)}, but this scene's creatures are {scene.creatures}")
+    header, names = read_header(path), kinds or kinds_in(path, scene)
+    plans = header.kinds
+    for origin in origins if any(plans[name].settings is None for name in names) else ():
+        for name in plans.keys() & origin.kinds.keys():
+            saved, whole = plans[name], BodyPlan.of(origin.kinds[name])
+            if (saved.senses, saved.genes) == (whole.senses, whole.genes):
+                saved.ranges, saved.settings = whole.ranges, whole.settings
     try:
         arrays = safetensors.numpy.load_file(path)
     except (SafetensorError, TypeError, AttributeError) as error:  # The last two: a dtype that numpy lacks.
@@ -116,11 +121,8 @@ def load_brains(path: Path, scene: Scene) -> dict[str, list[Genome]]:
     brains = {}
     for name in names:
         try:
-            _compare(bodies[name], Body.of(scene.kinds[name]))
-            brains[name] = unpack({k.partition("/")[2]: v for k, v in arrays.items() if k.startswith(f"{name}/")})
-            heredity = Heredity(scene.kinds[name])
-            for genome in brains[name]:
-                heredity.check(genome)
+            genomes = unpack({k.partition("/")[2]: v for k, v in arrays.items() if k.startswith(f"{name}/")})
+            brains[name] = fitted(genomes, plans[name], scene.kinds[name], prefixed(f"{path}, kinds.{name}", tell))
         except BadInput as error:
             raise BadInput(f"{path}: these brains do not fit kinds.{name}: {error}") from None
     return brains
@@ -133,20 +135,3 @@ def _checksum(arrays: Mapping[str, Pieces]) -> int:
         for chunk in chunks(arrays[name]):
             total = zlib.crc32(chunk, total)
     return total
-
-
-def _compare(saved: Body, body: Body) -> None:
-    for part in ("senses", "actions", "genes"):
-        then, now = getattr(saved, part), getattr(body, part)
-        if then != now:
-            sides = {"only the file has": set(then) - set(now), "only the scene has": set(now) - set(then)}
-            found = "; ".join(f"{side} {_some(sorted(names))}" for side, names in sides.items() if names)
-            raise BadInput(f"their {part} differ ({found or 'in order'}). Use the scene that they evolved in")
-    for key in SHAPING:
-        then, now = saved.brain.get(key), body.brain.get(key)
-        if then != now:
-            raise BadInput(f"`brain.{key}` is {then!r} in the file and {now!r} in the scene; make them the same")
-
-
-def _some(names: list[str]) -> str:
-    return ", ".join(map(repr, names[:4])) + (f" and {len(names) - 4} more" if len(names) > 4 else "")

@@ -10,7 +10,6 @@ from components.values import Brains
 from engine.evaluation.conditions import subject
 from engine.evaluation.keeping import Depth, verdicts_of
 from engine.evaluation.verdicts import Evaluation
-from engine.formats.brain_files import load_brains
 from engine.report import comparison, judging
 from engine.report.behaviour import behaviour
 from engine.report.comparison import Contrast, Samples
@@ -21,6 +20,7 @@ from engine.report.network import network
 from engine.report.playback import play_back
 from engine.report.plots import Section, Table
 from engine.report.records import Record
+from engine.runs.lending import borrow
 
 PHASES = {"generational": "Generations", "realtime": "Real time"}
 FACTS = ("seed", "generation", "frames", "population", "agent_steps", "stop_reason")
@@ -64,7 +64,7 @@ class Page:
             champion = Section(f"Champion{of}", note=self._champion(record))
             neurons: list[str] = []
             if kind in brains and "brain" in scene.kinds[kind]:
-                diagram = describe(scene.kinds[kind], brains[kind][0])
+                diagram = describe(record.content.scene("evaluation").kinds[kind], brains[kind][0])
                 champion.plots += network(scene.kinds[kind], diagram)
                 neurons = diagram.names[diagram.roles.index("output") :]
             if playback and kind in playback.tracks:
@@ -107,9 +107,10 @@ class Page:
 
     def _brains(self, record: Record) -> Brains:
         """Without them the page still has the logs to show, unless a generation was asked for."""
-        path, scene = record.folder.brains_at(self.generation), record.content.scene()
+        path, scene = record.folder.brains_at(self.generation), record.content.scene("evaluation")
         try:
-            return {kind: each for kind, each in load_brains(path, scene).items() if each} if scene.creatures else {}
+            brains = borrow(path, scene, self.notes.append) if scene.creatures else {}
+            return {kind: each for kind, each in brains.items() if each}
         except BadInput as error:
             if self.generation is not None:
                 raise

@@ -9,31 +9,37 @@ from pathlib import Path
 from typing import Any
 
 from components.errors import BadInput
-from components.genomes.heredity import Heredity
+from components.genomes.fitting import BodyPlan, fitted, prefixed, unheard
 from components.scene.scene import Scene
 from components.storage.cores import threads
 from components.values import Brains
 from components.world import SYNC_FRAMES
 from engine import plugins
 from engine.content import Content, check_memory, load
-from engine.formats.brain_files import load_brains
 from engine.formats.files import replacing, write_text
 from engine.playing import ramps
 from engine.runs import checkpoints
 from engine.runs.folder import RunFolder
 from engine.runs.generations import Generations
 from engine.runs.keeper import Keeper, versions
+from engine.runs.lending import Loan, borrow
 from engine.runs.logs import Logs, read_rows
 from engine.runs.realtime import Command, Realtime
 from engine.runs.run import Run
 from engine.runs.snapshot import Snapshot
 
 
+def first_scene(content: Content) -> Scene:
+    """The variant that a run begins with."""
+    generational = any(rules.generational for rules in content.scene().evolution.values())
+    return content.scene() if generational else content.scene("realtime")
+
+
 def first_phase(content: Content, seed: int, brains: Brains, device: str = "cpu") -> Generations | Realtime:
     """A scene at its first frame. Saved brains have been through the easing, so their ramps start at the end."""
     generational = any(rules.generational for rules in content.scene().evolution.values())
     check_memory(content.scene("realtime"), realtime=True)
-    check_memory(scene := content.scene() if generational else content.scene("realtime"))
+    check_memory(scene := first_scene(content))
     phase = (Generations if generational else Realtime)(scene, seed, device)
     phase.found(brains, dict.fromkeys(ramps.ramps(scene), 1.0 if brains else 0.0))
     return phase
@@ -44,14 +50,15 @@ def start(
     *,
     seed: int | None = None,
     out: Path | None = None,
-    brains: Path | None = None,
+    brains: Path | Sequence[Loan] | None = None,
     checkpoint_seconds: float = 60.0,
     device: str = "cpu",
 ) -> Run:
     """A new run, with its first checkpoint written."""
     seed = secrets.randbelow(10**9) if seed is None else seed
     threads()  # A bad number of them is refused before there is a folder.
-    phase = first_phase(content, seed, load_brains(brains, content.scene()) if brains else {}, device)
+    notices: list[str] = []
+    phase = first_phase(content, seed, borrow(brains or (), first_scene(content), notices.append), device)
     with ExitStack() as undoing:
         if isinstance(phase, Realtime):
             undoing.callback(phase.world.close)
@@ -62,6 +69,7 @@ def start(
         write_text(folder.scene, context["scene"])
         keeper = Keeper(folder, Logs(folder.path, content, None, {}), context | {"device": device}, checkpoint_seconds)
         run = Run(content, seed, phase, keeper, device)
+        run.notices += notices
         undoing.pop_all()
     return run
 
@@ -97,8 +105,7 @@ def resume(
         before, scene = (each.scene("realtime") if realtime else each.scene() for each in (played, content))
         _check_fork(before, scene)
         check_memory(scene, realtime=realtime)
-        if scene != before:
-            _check_genomes(snapshot, scene)
+        refitting = _refit(snapshot, before, scene) if scene != before else []
         phase = Realtime(scene, seed, device) if realtime else Generations(scene, seed, device)
         if isinstance(phase, Realtime):
             undoing.callback(phase.world.close)
@@ -128,7 +135,7 @@ def resume(
                 with replacing(folder.snapshot(generation)) as partial:
                     shutil.copyfile(source.snapshot(generation), partial)
         run.replaying = stood if stood < phase.frames + SYNC_FRAMES else 0
-        run.notices += notices
+        run.notices += notices + refitting
         run.recent.extend(read_rows(folder.metrics))
         undoing.pop_all()
     return run
@@ -181,14 +188,17 @@ def _check_fork(played: Scene, scene: Scene) -> None:
         raise BadInput(f"a fork cannot change {changed[0]}; start a new run, with --brains to keep what evolved")
 
 
-def _check_genomes(snapshot: Snapshot, scene: Scene) -> None:
+def _refit(snapshot: Snapshot, played: Scene, scene: Scene) -> list[str]:
+    """Fits a checkpoint's genomes to a fork's scene, and returns what the user should know of that."""
+    notices: list[str] = []
     for name, genomes in snapshot.genomes.items():
-        heredity = Heredity(scene.kinds[kind := name.partition("/")[2]])
+        role, _, kind = name.partition("/")
+        tell = prefixed(f"kinds.{kind}", notices.append) if role in ("coming", "living", "guests") else unheard
         try:
-            for genome in genomes:
-                heredity.check(genome)
+            snapshot.genomes[name] = fitted(genomes, BodyPlan.of(played.kinds[kind]), scene.kinds[kind], tell)
         except BadInput as error:
             raise BadInput(f"the saved brains do not fit kinds.{kind} in this fork: {error}") from None
+    return notices
 
 
 def _structure(scene: Scene) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from components.genomes.fitting import Tell, carried, unheard
 from components.life.heritage import Heritage
 from components.scene.evolution import Realtime as Rules
 from components.scene.scene import Scene
@@ -55,9 +56,10 @@ class Realtime:
         self._begin(progress)
         stock(self.world, self._copies(brains))
 
-    def succeed(self, earlier: Generations) -> None:
+    def succeed(self, earlier: Generations, tell: Tell = unheard) -> None:
         """Starts from the last generation that was scored, each genome as a child of its old self."""
-        world, founders = self.world, self._copies(earlier.guests)
+        brains = carried(earlier.brains(), earlier.scene, self.scene, tell)
+        world, founders = self.world, self._copies({kind: brains[kind] for kind in earlier.guests})
         self.offset, self.generation, world.epoch = earlier.frames, earlier.generation, earlier.generation
         world.next_id, world.counts["agent_steps"] = earlier.next_id, earlier.agent_steps
         for kind, cohort in earlier.scored.items():
@@ -67,7 +69,7 @@ class Realtime:
                 "heritage.species": cohort.population.species,
                 "heritage.generation": np.full(count, world.epoch),
             }
-            founders[kind] = Founders(cohort.population.genomes, np.zeros(count, np.int64), columns)
+            founders[kind] = Founders(brains[kind], np.zeros(count, np.int64), columns)
         self._begin(earlier.progress)
         stock(world, founders)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from components.errors import BadInput
+from components.genomes.fitting import prefixed
 from components.world import SYNC_FRAMES
 from engine import interruption
 from engine.content import Content
@@ -105,7 +106,7 @@ class Run:
                 self._mark()
         elif self._hands_over(limits):
             self.phase = Realtime(self.content.scene("realtime"), self.seed, self.device)
-            self.phase.succeed(phase)
+            self.phase.succeed(phase, prefixed("in real time", self.notices.append))
             self._mark()
         elif limits.frames is not None and (left := limits.frames - phase.frames) < phase.length:
             self._glimpse = left, phase.glimpse(left, self.mapper)

@@ -8,14 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from components.errors import BadInput, Failure
+from components.values import Brains
 from engine import interruption, plugins
 from engine.content import Content
 from engine.evaluation.conditions import subject
 from engine.evaluation.keeping import Depth, verdicts_of
 from engine.evaluation.verdicts import Evaluation
-from engine.formats.brain_files import load_brains
+from engine.formats.brain_files import save_brains
 from engine.runs import opening
 from engine.runs.folder import RunFolder
+from engine.runs.lending import Loan, borrow
 from engine.runs.run import Limits
 
 Files = dict[str, bytes]  # by their paths within a folder
@@ -28,7 +30,7 @@ class Replicate:
     path: Path
     limits: Limits  # Its `minutes` count over all sittings.
     depth: Depth | None = None
-    brains: Path | None = None
+    brains: tuple[Loan, ...] = ()
     checkpoint_seconds: float = 60.0
     device: str = "cpu"
 
@@ -56,7 +58,7 @@ class Replicate:
         scene = content.scene("evaluation")
         if not (self.depth and scene.creatures and scene.measures):
             return None
-        brains = {kind: each for kind, each in load_brains(folder.brains, content.scene()).items() if each}
+        brains = {kind: each for kind, each in borrow(folder.brains, scene).items() if each}
         return verdicts_of(folder, content, brains, self.seed, self.depth) if subject(scene)[0] in brains else None
 
 
@@ -89,20 +91,19 @@ def described(error: BaseException) -> str:
     return str(error) if isinstance(error, BadInput | Failure) else f"{type(error).__name__}: {error}"
 
 
-def packed(replicate: Replicate) -> tuple[Replicate, Files, bytes]:
+def packed(replicate: Replicate) -> tuple[Replicate, Files, Brains]:
     """With what it has played so far and the brains that it starts from, for a worker that cannot see this disk."""
-    return replicate, _read(replicate.path), replicate.brains.read_bytes() if replicate.brains else b""
+    return replicate, _read(replicate.path), borrow(replicate.brains, opening.first_scene(replicate.content))
 
 
-def play_away(parcel: tuple[Replicate, Files, bytes]) -> tuple[str | None, Files]:
+def play_away(parcel: tuple[Replicate, Files, Brains]) -> tuple[str | None, Files]:
     """Plays in a temporary folder, and returns its files too."""
     replicate, files, saved = parcel
     with tempfile.TemporaryDirectory(prefix="formicary-") as scratch:
-        path, brains = Path(scratch, "run"), replicate.brains and Path(scratch, f"brains{replicate.brains.suffix}")
+        path, brains = Path(scratch, "run"), Path(scratch, "brains.safetensors")
         _write(path, files)
-        if brains:
-            brains.write_bytes(saved)
-        return play(replace(replicate, path=path, brains=brains)), _read(path)
+        save_brains(brains, saved, opening.first_scene(replicate.content))
+        return play(replace(replicate, path=path, brains=(Loan(brains),) if saved else ())), _read(path)
 
 
 def bring_home(path: Path, files: Files) -> None:

@@ -27,7 +27,7 @@ class Manifest(BaseModel):
     """`sweep.json`: what must stay the same for old and new runs to be comparable."""
 
     scene: str  # A fingerprint, before any treatment.
-    brains: str | None  # The SHA-256 of the file that runs start from.
+    brains: str | None  # The SHA-256 of the files that runs start from.
     limits: dict[str, float]
     treatments: dict[str, str]  # Fingerprints, by label.
 
@@ -54,10 +54,10 @@ class Sweep:
             for seed in seeds
         ]
         self.errors: dict[Path, str] = {}  # Of this sitting, by run.
-        brains: Path | None = options.get("brains")
+        lent = b"".join(loan.kind.encode() + loan.file.read_bytes() for loan in options.get("brains", ()))
         now = Manifest(
             scene=fingerprint(base),
-            brains=hashlib.sha256(brains.read_bytes()).hexdigest() if brains else None,
+            brains=hashlib.sha256(lent).hexdigest() if lent else None,
             limits={n: end for n in ("frames", "generations", "minutes") if (end := getattr(limits, n)) is not None},
             treatments={each.label: fingerprint(each.content) for each in treatments},
         )

@@ -11,7 +11,7 @@ from components.storage.columns import Rows
 from components.values import Brains, Genome
 from components.world import World
 from engine.content import Content, check_memory
-from engine.formats.brain_files import read_header
+from engine.formats.brain_files import is_xml, read_header
 from engine.playing import ramps
 from engine.playing.episodes import Episode, Lineup
 from engine.runs.generations import Generations
@@ -43,7 +43,7 @@ class Cast:
 
     @classmethod
     def saved(cls, brains: Brains, file: Path) -> Self:
-        generation = read_header(file).notes.get("generation", "")
+        generation = "" if is_xml(file) else read_header(file).notes.get("generation", "")
         return cls(brains, generation=int(generation) if generation.isdecimal() and len(generation) < 7 else 0)
 
     def seated(self, kind: str, count: int, *, clones: bool) -> tuple[list[Genome], Rows]:

@@ -12,8 +12,8 @@ from typing import Any
 from components.errors import BadInput, Failure
 from components.world import World
 from engine.content import Content
-from engine.formats.brain_files import load_brains
 from engine.runs import opening, realtime
+from engine.runs.lending import Loan, borrow
 from engine.runs.logs import Row, read_rows
 from engine.runs.run import Limits, Run
 from engine.subjects import Subject
@@ -84,7 +84,7 @@ class Show:
 class Playing(Show):
     """A run. Its generations evolve in another process; its real time plays here, frame by frame."""
 
-    def __init__(self, run: Run, limits: Limits, brains: Path | None = None, crew: Crew | None = None) -> None:
+    def __init__(self, run: Run, limits: Limits, brains: Sequence[Loan] = (), crew: Crew | None = None) -> None:
         super().__init__()
         self._crew = crew or Crew()
         self.run, self.content, self.folder = run, run.content, run.folder.path
@@ -189,7 +189,7 @@ class Watching(Show):
     def __init__(self, subject: Subject, seed: int, device: str = "cpu") -> None:
         super().__init__()
         self.subject, self.content, self.folder = subject, subject.content, Path()
-        self._stamps: dict[Path | None, object] = {subject.brain_file: stamps(filter(None, [subject.brain_file]))}
+        self._stamps: dict[Path | None, object] = {loan.file: stamps([loan.file]) for loan in subject.loans}
         self.rehearsal = rehearse(subject, seed, device)
         self._due = 0.0
 
@@ -202,9 +202,9 @@ class Watching(Show):
         with suppress(BadInput, OSError):  # What cannot be read now leaves the show as it is.
             if folder and self._changed(folder.metrics):
                 self.rows = deque(read_rows(folder.metrics), maxlen=2000)
-            if file and self._changed(file):
-                self._waiting = Cast.saved(load_brains(file, self.content.scene()), file)
-                if in_real_time(self.subject) and not self.rehearsal.realtime:
+            if file and [loan for loan in self.subject.loans if self._changed(loan.file)]:
+                self._waiting = Cast.saved(borrow(self.subject.loans, self.rehearsal.scene), file)
+                if self.subject.realtime and not self.rehearsal.realtime:
                     old, self._waiting = self.rehearsal, None
                     self.rehearsal = rehearse(self.subject, old.seed, old.device)
                     old.world.close()
@@ -229,17 +229,12 @@ class Watching(Show):
         return before != self._stamps[path]
 
 
-def rehearse(subject: Subject, seed: int, device: str = "cpu") -> Rehearsal:
-    """A subject's brains, in the sort of world that they came from."""
-    cast = Cast.saved(subject.brains(), subject.brain_file) if subject.brain_file else Cast({})
-    return Rehearsal(subject.content, cast, seed, realtime=in_real_time(subject), device=device)
-
-
-def in_real_time(subject: Subject) -> bool:
-    folder = subject.folder
-    with suppress(BadInput):
-        return bool(folder and subject.brain_file == folder.brains and folder.read_summary().get("phase") == "realtime")
-    return False
+def rehearse(subject: Subject, seed: int, device: str = "cpu", *, realtime: bool | None = None) -> Rehearsal:
+    """A subject's brains; unless `realtime` says otherwise, in the sort of world that they came from."""
+    content, realtime = subject.content, subject.realtime if realtime is None else realtime
+    brains = subject.brains(content.scene("realtime") if realtime else opening.first_scene(content))
+    cast = Cast.saved(brains, subject.brain_file) if subject.brain_file else Cast({})
+    return Rehearsal(content, cast, seed, realtime=realtime, device=device)
 
 
 def stamps(paths: Iterable[Path]) -> list[tuple[int, int] | None]:

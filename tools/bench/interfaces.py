@@ -19,7 +19,7 @@ def headless(trial: Trial) -> float:
         world.advance(3)  # Kernels load.
     with (
         tempfile.TemporaryDirectory() as folder,
-        start(found.content, seed=1, out=Path(folder), brains=found.brain_file, device=trial.device) as run,
+        start(found.content, seed=1, out=Path(folder), brains=found.loans, device=trial.device) as run,
     ):
         return gain(run.advance, lambda: run.status()["agent_steps"])
 
