@@ -61,13 +61,13 @@ def test_a_fork_without_changes_is_the_same_run_and_leaves_the_original_alone(st
 
 
 def test_a_fork_changes_the_living_keeps_the_past_and_resumes_as_itself(stopped, saved):
-    before, sets = stopped.bytes(), ["kinds.snail.motor.speed=0", "kinds.newt.size.radius={ gene = [0.6, 1.2] }"]
+    before, sets = stopped.bytes(), ["kinds.snail.motor.speed=0", "kinds.newt.size.radius={ gene = [0.4, 1.2] }"]
     with opening.resume(stopped / "run", out=stopped / "same") as same:
         radii = same.phase.world.tables["newt"][Size].radius.copy()
     with opening.resume(stopped / "run", out=stopped / "fork", sets=sets) as fork:
         tables = fork.phase.world.tables
         assert tables["snail"].columns["motor.speed"].tolist() == [0] * len(tables["snail"]) != []
-        np.testing.assert_allclose(tables["newt"][Size].radius, 2 * radii)
+        np.testing.assert_allclose(tables["newt"][Size].radius, np.maximum(radii, 0.4))
         fork.play(Limits(frames=270))
     stopped.resume("fork")
     stopped.resume(out="unbroken", sets=sets)
