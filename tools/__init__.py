@@ -1,1 +1,5 @@
 """Benchmarks, and the experiments behind the documented results."""
+
+from engine import process
+
+process.claim()  # Each tool is a command, and measures what the commands do.

@@ -2,13 +2,10 @@
 
 import numpy as np
 from panda3d.bullet import BulletCapsuleShape, BulletRigidBodyNode, BulletSphereShape, BulletWorld, YUp
-from panda3d.core import NodePath, load_prc_file_data
+from panda3d.core import NodePath
 
 from components.component import Array
 from components.world import SYNC_FRAMES, World
-
-# With no ShowBase to collect them, cached transforms would pile up in every frame.
-load_prc_file_data("", "transform-cache false")
 
 PLOT = 30  # A plot's side, in extents of a body.
 

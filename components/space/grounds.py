@@ -2,7 +2,7 @@
 
 import numpy as np
 from panda3d.bullet import BulletPlaneShape, BulletRigidBodyNode, BulletWorld
-from panda3d.core import BitMask32, NodePath, load_prc_file_data, unload_prc_file
+from panda3d.core import BitMask32, NodePath
 
 from components.body.skeleton import Skeleton
 from components.component import Array
@@ -10,6 +10,7 @@ from components.space.anatomy import Anatomy
 from components.space.bullet import dealt
 from components.space.grid import Grid
 from components.space.nearness import islands
+from components.space.panda import configured
 from components.space.rigs import Rigs
 from components.world import World
 
@@ -62,9 +63,8 @@ class Grounds:
 
 
 def _with_ground() -> BulletWorld:
-    page = load_prc_file_data("", "bullet-filter-algorithm groups-mask")  # A world reads this as it is made.
-    physics = BulletWorld()
-    unload_prc_file(page)
+    with configured("bullet-filter-algorithm groups-mask"):  # A world reads this as it is made.
+        physics = BulletWorld()
     for first in range(0, len(GROUPS) * ARENAS, len(GROUPS)):  # By default, a group meets only itself.
         for one, other, meet in ((STOUT, PLAIN, True), (SLENDER, PLAIN, True), (SLENDER, SLENDER, False)):
             physics.set_group_collision_flag(first + one, first + other, meet)

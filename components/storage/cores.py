@@ -6,9 +6,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from typing import Any, Self, TypeVar
 
-import psutil
-
 from components.errors import BadInput
+from components.storage.allowance import usable_cores
 
 A = TypeVar("A")
 T = TypeVar("T")
@@ -24,8 +23,7 @@ def threads() -> int:
         if not (asked.isdecimal() and 1 <= int(asked) <= MOST):
             raise BadInput(f"FORMICARY_THREADS={asked}: set it to a whole number from 1 to {MOST}, or unset it")
         return int(asked)
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else MOST
-    return min(psutil.cpu_count(logical=False) or 1, allowed, MOST)
+    return min(usable_cores(), MOST)
 
 
 @cache

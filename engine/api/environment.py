@@ -1,5 +1,6 @@
 """A scene as a PettingZoo parallel environment: the arena that `evaluate` plays, with a policy in place of brains."""
 
+import pickle
 import weakref
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -15,10 +16,12 @@ from components.life.heritage import Heritage
 from components.scene.evolution import Generational
 from components.scene.scene import Scene
 from components.world import World
+from engine import plugins
 from engine.content import check_memory
 from engine.content.problems import suggestion
 from engine.evaluation.conditions import generational, group_of, subject
 from engine.playing.episodes import Episode, Lineup, measured, seating
+from engine.process import collecting_seldom
 from engine.subjects import Subject
 from systems.brains.thinking import Thinking
 
@@ -29,6 +32,7 @@ except ImportError:
     raise BadInput("this needs PettingZoo: pip install 'formicary[pettingzoo]'") from None
 
 ByAgent = dict[str, Any]
+UNCOPIED = ("episode", "world", "np_random", "_closer", "_sensing", "_acting")
 
 
 @dataclass
@@ -78,11 +82,24 @@ class Environment(ParallelEnv):
             senses, actions = len(scene.kinds[team.kind].senses()), len(scene.kinds[team.kind].actions())
             self.observation_spaces |= dict.fromkeys(team.names, Box(-np.inf, np.inf, (senses,)))
             self.action_spaces |= {name: Box(-1, 1, (actions,)) for name in team.names}
-        self._rng = np.random.default_rng()
+        self.np_random = np.random.default_rng()
         self._closer: weakref.finalize | None = None
 
     def __repr__(self) -> str:
         return f"<Environment {self.scene.title!r}: {len(self.agents)} of {len(self.possible_agents)} agents>"
+
+    def __getstate__(self) -> tuple[list[plugins.Plugin], bytes]:
+        """A copy has the same task, but neither the episode nor the generator, so it plays worlds of its own.
+
+        The rest is pickled apart, since it can be unpickled only once the plugins have declared their classes.
+        """
+        return plugins.loaded(), pickle.dumps({key: value for key, value in vars(self).items() if key not in UNCOPIED})
+
+    def __setstate__(self, state: tuple[list[plugins.Plugin], bytes]) -> None:
+        if not plugins.loaded():  # A new process.
+            plugins.adopt(state[0])
+        self.__dict__.update(pickle.loads(state[1]))
+        self.agents, self.np_random, self._closer = [], np.random.default_rng(), None
 
     def observation_space(self, agent: str) -> Box:
         return self.observation_spaces[agent]
@@ -95,13 +112,14 @@ class Environment(ParallelEnv):
         kind = self.scene.kinds[agent.rpartition("_")[0]]
         return kind.senses(), kind.actions()
 
+    @collecting_seldom()
     def reset(self, seed: int | None = None, options: Any = None) -> tuple[ByAgent, ByAgent]:
         self.close()
         if seed is not None:
-            self._rng = np.random.default_rng(seed)
+            self.np_random = np.random.default_rng(seed)
         players = dict.fromkeys([*(team.kind for team in self._teams), *filter(self._brains.get, self._brains)])
         lineups = {kind: self._lineup(kind) for kind in players}
-        self.episode = Episode(self.scene, lineups, self.max_cycles, (int(self._rng.integers(2**62)),))
+        self.episode = Episode(self.scene, lineups, self.max_cycles, (int(self.np_random.integers(2**62)),))
         self.world = self.episode.open()
         self._closer = weakref.finalize(self, World.close, self.world)
         self._closer.atexit = False
@@ -114,8 +132,11 @@ class Environment(ParallelEnv):
         self.agents = list(self.possible_agents)
         return self._observe(), {agent: {} for agent in self.agents}
 
+    @collecting_seldom()
     def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
         if not self.agents:
+            if self._closer and self._closer.alive and not actions:  # Some wrappers step once more after the end.
+                return {}, {}, {}, {}, {}
             raise BadInput("no episode is under way; `reset` first")
         world, before = self.world, self.agents
         world.enter()
@@ -160,8 +181,8 @@ class Environment(ParallelEnv):
         group = group_of(self.scene, kind)
         count = 1 if group.of == "clones" else group.size or 1
         heredity = Heredity(self.scene.kinds[kind])
-        genomes = self._brains.get(kind) or [heredity.random(self._rng) for _ in range(count)]
-        return Lineup(genomes, seating(len(genomes), group, 1, self._rng))
+        genomes = self._brains.get(kind) or [heredity.random(self.np_random) for _ in range(count)]
+        return Lineup(genomes, seating(len(genomes), group, 1, self.np_random))
 
     def _observe(self) -> ByAgent:
         """Plays the next frame as far as its brains."""

@@ -16,6 +16,7 @@ from engine.api.simulation import Simulation
 from engine.content.writing import inline
 from engine.evaluation import trials
 from engine.evaluation.verdicts import Evaluation
+from engine.process import collecting_seldom
 from engine.runs import opening
 from engine.runs.folder import RunFolder
 from engine.runs.logs import number, read_rows
@@ -65,6 +66,7 @@ class Result:
         return _columns(RunFolder(self.folder).lineage)
 
 
+@collecting_seldom()
 def load(
     scene: Place, *, seed: int = 0, realtime: bool | None = None, device: str = "cpu", **choices: Unpack[Choices]
 ) -> Simulation:
@@ -77,6 +79,7 @@ def load(
     return Simulation(_find(scene, choices), seed, realtime=realtime, device=device)
 
 
+@collecting_seldom()
 def evolve(
     scene: Place,
     *,
@@ -102,6 +105,7 @@ def evolve(
         return _played(run, crew, Limits(frames, generations, minutes), watcher)
 
 
+@collecting_seldom()
 def resume(
     run: Place,
     *,
@@ -127,6 +131,7 @@ def resume(
         return _played(opened, crew, Limits(frames, generations, minutes), watcher)
 
 
+@collecting_seldom()
 def evaluate(
     run: Place,
     *,

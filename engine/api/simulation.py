@@ -16,6 +16,7 @@ from components.storage.table import Table
 from components.world import World
 from engine.content.problems import suggestion
 from engine.playing.episodes import measured
+from engine.process import collecting_seldom
 from engine.runs import realtime as real_time
 from engine.subjects import Subject
 from engine.viewer.shows import rehearse
@@ -82,6 +83,7 @@ class Simulation:
         """Seconds of world time."""
         return self._world.time
 
+    @collecting_seldom()
     def step(self, frames: int = 1) -> Self:
         world = self.world
         for _ in range(frames):

@@ -38,15 +38,15 @@ def memory_needed(scene: Scene, *, realtime: bool = False) -> dict[str, int]:
 
 
 def check_memory(scene: Scene, processes: int = 1, *, realtime: bool = False) -> None:
-    """Refuses a scene that so many processes cannot hold in this machine's memory."""
-    import psutil  # Slow to import, and only a run needs it.
+    """Refuses a scene that so many processes cannot hold in the memory that they may use."""
+    from components.storage.allowance import usable_memory  # Slow to import, and only a run needs it.
 
     needs = memory_needed(scene, realtime=realtime)
-    total, have = processes * (ENGINE + sum(needs.values())), psutil.virtual_memory().total
+    total, have = processes * (ENGINE + sum(needs.values())), usable_memory()
     if total > have:
         largest = max(needs, key=needs.__getitem__)
         workers = f" in each of {processes} processes, so fewer --workers would help too" if processes > 1 else ""
         raise BadInput(
-            f"this scene needs about {total / 2**30:,.1f} GB of memory, and this machine has {have / 2**30:,.1f} GB. "
+            f"this scene needs about {total / 2**30:,.1f} GB of memory, and it may use {have / 2**30:,.1f} GB. "
             f"The most, {needs[largest] / 2**30:,.1f} GB{workers}, goes to {largest}"
         )

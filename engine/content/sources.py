@@ -5,7 +5,6 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Iterator
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,7 @@ from engine.content.layers import Layer, Tables
 from engine.content.positions import COMMENT, STRING
 from engine.content.problems import Complaint, refusal, shown, suggestion, trace
 
-SHIPPED = Path(str(files("content")))
+SHIPPED = Path(__file__).resolve().parents[2] / "content"  # Not by import, which a user's `content` would answer.
 DECIMAL_COMMA = "write decimals with a point and no commas: 0.5, not 0,5, and 1000, not 1,000"
 _CAUSES = {  # What a line that is not TOML may hold, outside its strings and comments.
     "^```": "remove the Markdown fence around the text",

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from components.errors import BadInput, Failure
-from engine import interruption, plugins
+from engine import interruption, plugins, process
 from engine.runs.generations import Generations
 from engine.runs.logs import Row
 from engine.runs.opening import resume
@@ -88,6 +88,7 @@ def _evolve(
     added: list[plugins.Plugin],
     hands: tuple[int, str | None],
 ) -> None:
+    process.claim()
     asked = ["interrupted"]
 
     def listen() -> None:

@@ -19,7 +19,6 @@ class Surface:
     """It draws whatever hangs from `root`, with a graphics engine of its own, so eyes never redraw it."""
 
     def __init__(self, size: Size, *, windowed: bool) -> None:
-        p3d.load_prc_file_data("viewer", "sync-video 0\nnotify-level-x11display fatal\nwindow-title Formicary")
         self._engine, pipe, bits = p3d.GraphicsEngine(), opengl_pipe(windows=windowed), p3d.FrameBufferProperties()
         bits.set_rgba_bits(8, 8, 8, 0)
         bits.set_depth_bits(24)
@@ -80,6 +79,7 @@ def offscreen() -> Offscreen:
 
 class Window(Surface):
     def __init__(self) -> None:
+        p3d.load_prc_file_data("viewer", "sync-video 0\nnotify-level-x11display fatal\nwindow-title Formicary")
         try:
             super().__init__(SIZE, windowed=True)
         except NoOpenGL as cause:

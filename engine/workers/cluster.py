@@ -4,7 +4,7 @@ import logging
 import threading
 import warnings
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any
 
 from components.errors import BadInput, Failure
@@ -31,6 +31,8 @@ class Cluster:
             self._client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise BadInput(f"--scheduler {address}: cannot connect ({error}); give `tcp://HOST:PORT`") from None
+        self._quiet = ExitStack()
+        self._quiet.enter_context(warnings.catch_warnings())
         warnings.filterwarnings("ignore", "Sending large graph")  # What was scattered would die with its worker.
 
     @property
@@ -65,6 +67,7 @@ class Cluster:
             self._client.close()
         finally:
             log.disabled = was
+            self._quiet.close()
 
 
 def _perform(task: bytes) -> tuple[bool, Any]:

@@ -12,7 +12,7 @@ from queue import LifoQueue
 from typing import Any
 
 from components.errors import Failure
-from engine import interruption
+from engine import interruption, process
 from engine.workers.tasks import TRIES, perform
 
 _working = threading.Lock()  # Held, in a worker, during a task.
@@ -66,6 +66,7 @@ class Pool:
 
 
 def _begin(listening: Connection) -> None:
+    process.claim()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_listen, args=(listening,), daemon=True).start()
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from engine import plugins
+from engine.process import collecting_seldom
 
 TRIES = 3  # A task that has outlived this many workers is taken to be what kills them.
 
@@ -15,6 +16,7 @@ def pack(function: Callable[[Any], Any], argument: Any) -> bytes:
     return pickle.dumps((plugins.loaded(), pickle.dumps((function, argument))))
 
 
+@collecting_seldom()
 def perform(task: bytes) -> Any:
     os.environ.setdefault("FORMICARY_THREADS", "1")  # A worker has one core, unless the user knows better.
     needed, call = pickle.loads(task)

@@ -14,6 +14,7 @@ from systems.brains.networks.layers import Layers
 from systems.brains.networks.network import Network
 from systems.brains.networks.spikes import Spikes
 from systems.brains.networks.transfers import Transfers
+from systems.brains.networks.unthreaded import torch_unthreaded
 from systems.system import System
 
 NETWORKS: dict[type, type[Network]] = {
@@ -53,6 +54,7 @@ class Thinking(System):
     reads = (Heritage,)
     writes = (Brain,)
 
+    @torch_unthreaded()
     def process(self, world: World) -> None:
         for table in world.tables_with(Brain):
             if table.external:

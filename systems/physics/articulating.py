@@ -13,6 +13,7 @@ from components.space.bullet import rigid_body
 from components.space.grid import Grid
 from components.space.grounds import PLAIN, Grounds
 from components.space.nearness import SKIN
+from components.space.panda import UNCACHED, configured
 from components.space.rigs import Rigs
 from components.storage.table import Table
 from components.world import SYNC_FRAMES, World
@@ -39,6 +40,7 @@ class Articulating(System):
     reads = (Gait, Body, Size)
     writes = (Skeleton, Pose)
 
+    @configured(UNCACHED)
     def process(self, world: World) -> None:
         grounds = world.resource(Grounds)
         if world.frame % SYNC_FRAMES == 0:

@@ -9,6 +9,7 @@ from components.pose import Pose, Size
 from components.space.bullet import Bullet, dealt
 from components.space.grid import Grid
 from components.space.nearness import SKIN, islands
+from components.space.panda import UNCACHED, configured
 from components.world import World
 from systems.system import System
 
@@ -25,6 +26,7 @@ class Colliding(System):
     reads = (Body, Size)
     writes = (Pose,)
 
+    @configured(UNCACHED)
     def process(self, world: World) -> None:
         tables, space = world.tables_with(Body), world.scene.world
         if not tables:

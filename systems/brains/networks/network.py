@@ -8,6 +8,7 @@ from components.scene.kind import Kind
 from components.storage.cores import Shares
 from components.storage.table import Table
 from components.values import Genome
+from systems.brains.networks.unthreaded import torch_unthreaded
 
 
 class Network:
@@ -25,8 +26,9 @@ class Network:
     def advance(self, table: Table, step: float) -> None:
         """Plays one frame of so many seconds. A network whose only state is its activity just thinks."""
         slots, inputs, activity = table[Heritage].genome, table.inputs, table[Brain].activity
+        think = torch_unthreaded()(self.think)  # In whichever thread takes the share.
         with Shares(inputs.size / 600 + activity.size / 100, len(slots)) as shares:
-            shares.each(lambda rows: self.think(slots[rows], inputs[rows], activity[rows]), shares.cut(len(slots)))
+            shares.each(lambda rows: think(slots[rows], inputs[rows], activity[rows]), shares.cut(len(slots)))
 
     def think(self, slots: Array, inputs: Array, activity: Array) -> None:
         """Moves `activity` (creatures, neurons) on by one frame. It stays finite, whatever the inputs and weights.

@@ -13,8 +13,6 @@ from numba import njit
 
 from components.component import Array
 
-torch.set_num_threads(1)  # Its own pool spins between calls, on the cores that `Shares` needs.
-
 BLOCK = 16  # inputs that are skipped together if all are zero
 NO_NEURONS = np.zeros((0, 0), np.float32)
 

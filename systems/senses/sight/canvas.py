@@ -12,15 +12,35 @@ import numpy as np
 import panda3d.core as p3d
 
 from components.component import Array
+from components.errors import BadInput
+from components.space.panda import UNCACHED, configured
 from components.storage.cores import threads
 
 WIDTH = 1024  # Pixels; no eye is wider.
 SPRITE = ("vertex", "start", "axis", "lens")  # Four floats each; patch.vert.glsl says what they hold.
 _PIPES: list[p3d.GraphicsPipe] = []  # Dropping one would end the EGL display, and every context of the process with it.
+SETTINGS = [UNCACHED, "textures-power-2 none", "notify-level-egldisplay fatal"]
+if sys.platform == "darwin":
+    SETTINGS.append("gl-version 3 2")
 
 
 class NoOpenGL(Exception):
     """OpenGL is missing, or draws wrongly."""
+
+
+class Driver:
+    """Who opened OpenGL. A forked process has its parent's driver, but not the threads that the driver waits for."""
+
+    process: int | None = None
+    threadless = False  # Only Mesa's software renderer can be.
+
+    @classmethod
+    def check(cls) -> None:
+        if cls.process not in (None, os.getpid()) and not cls.threadless:
+            raise BadInput(
+                "texture eyes and pictures cannot be drawn in a process that was forked after its parent drew. "
+                'Start it with multiprocessing.get_context("spawn"), or fork before the first `step` or `reset`'
+            )
 
 
 class Canvas:
@@ -29,6 +49,7 @@ class Canvas:
     def __init__(self) -> None:
         self._engine = p3d.GraphicsEngine()
         with _rasteriser_threads():
+            threadless = Driver.process is None and os.environ.get("LP_NUM_THREADS") == "0"
             pipe = opengl_pipe()
         with thread_to_itself():
             host = self._open(pipe, 0)
@@ -36,6 +57,7 @@ class Canvas:
         host.set_active(False)
         self.tallest = min(host.get_gsg().get_max_texture_dimension(), 16384)
         self.driver = host.get_gsg().get_driver_renderer()
+        Driver.threadless |= threadless and "llvmpipe" in self.driver
 
         self._picture = p3d.Texture("atlas")
         self._buffer.add_render_texture(self._picture, p3d.GraphicsOutput.RTM_copy_ram)
@@ -54,15 +76,19 @@ class Canvas:
         if not height <= self._buffer.get_y_size() <= height + height // 4 + 32:
             self._size[0] = WIDTH, height + height // 16
             self._buffer.set_size(WIDTH, height + height // 16)
+        self._fill(sprites)
+        with thread_to_itself():
+            self._engine.render_frame()
+        return np.frombuffer(self._picture.get_ram_image(), np.uint32).reshape(-1, WIDTH)[:height].copy()
+
+    def _fill(self, sprites: Array) -> None:
+        """Lets go of the vertices before the draw. Else Panda3D leaves them locked, and another thread would hang."""
         geom = self._points.modify_geom(0)
         vertices = geom.modify_vertex_data()
         if not len(sprites) < vertices.get_num_rows() <= len(sprites) + len(sprites) // 2 + 1024:
             vertices.unclean_set_num_rows(len(sprites) + len(sprites) // 8 + 256)  # Seldom: fresh memory is slow.
         np.frombuffer(memoryview(vertices.modify_array(0)), np.float32)[: sprites.size] = sprites.ravel()
         geom.modify_primitive(0).set_nonindexed_vertices(0, len(sprites))
-        with thread_to_itself():
-            self._engine.render_frame()
-        return np.frombuffer(self._picture.get_ram_image(), np.uint32).reshape(-1, WIDTH)[:height].copy()
 
     def _open(self, pipe: p3d.GraphicsPipe, flags: int, *host: object) -> p3d.GraphicsOutput:
         bits = p3d.FrameBufferProperties()
@@ -77,15 +103,14 @@ class Canvas:
 
 def opengl_pipe(*, windows: bool = False) -> p3d.GraphicsPipe:
     """A way to OpenGL. On Linux, one that opens no windows needs no display."""
-    p3d.load_prc_file_data("sight", "textures-power-2 none\nnotify-level-egldisplay fatal")
-    if sys.platform == "darwin":
-        p3d.load_prc_file_data("sight", "gl-version 3 2")
-    if sys.platform == "linux":
-        _keep_freed_memory()
+    Driver.check()
+    _keep_freed_memory()
     module = "p3headlessgl" if sys.platform == "linux" and not windows else "pandagl"
-    pipe = p3d.GraphicsPipeSelection.get_global_ptr().make_module_pipe(module)
+    with configured(*SETTINGS):
+        pipe = p3d.GraphicsPipeSelection.get_global_ptr().make_module_pipe(module)
     if not (pipe and pipe.is_valid()):
         raise NoOpenGL("no display answered" if windows else "no OpenGL driver was found")
+    Driver.process = os.getpid()
     if not windows:
         _PIPES.append(pipe)
     return pipe
@@ -97,14 +122,17 @@ def thread_to_itself() -> Iterator[None]:
 
     Panda3D makes a context current whenever it needs one, but never lets go of it.
     """
+    Driver.check()
     if sys.platform != "linux":
-        yield
+        with configured(*SETTINGS):
+            yield
         return
     glx, egl = _window_systems()
     if display := glx.glXGetCurrentDisplay():
         glx.glXMakeCurrent(ctypes.c_void_p(display), None, None)
     try:
-        yield
+        with configured(*SETTINGS):
+            yield
     finally:
         egl.eglReleaseThread()
 
@@ -129,10 +157,11 @@ def _window_systems() -> tuple[ctypes.CDLL, ctypes.CDLL]:
 
 
 def _keep_freed_memory() -> None:
-    """Mesa frees megabytes after each draw. If glibc hands them back, faulting them in again doubles the next one."""
-    trim_threshold, mmap_threshold = -1, -3
-    ctypes.CDLL(None).mallopt(trim_threshold, 256 << 20)
-    ctypes.CDLL(None).mallopt(mmap_threshold, 32 << 20)
+    """Mesa frees megabytes after each draw. If glibc hands them back, faulting them in again doubles the next one.
+
+    It keeps twice the largest block, of up to 32 MB, that it has seen freed. Our commands ask for more.
+    """
+    np.empty(31 << 20, np.uint8)
 
 
 def _points() -> p3d.GeomNode:

@@ -1,6 +1,9 @@
+import pickle
+
 import esper
 import numpy as np
 import pytest
+import supersuit
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 import formicary
@@ -77,3 +80,34 @@ def test_bad_actions_and_options_are_refused(meadow):
     for options in {"kinds": ["seed"]}, {"reward": {"fod": 1}}, {"render_mode": "human"}:
         with pytest.raises(BadInput):
             formicary.parallel_env(meadow, **options)
+
+
+@pytest.mark.parametrize("begun", [False, True])
+def test_vector_copies_play_worlds_of_their_own_and_repeat_with_a_seed(begun):
+    env = formicary.parallel_env("fish", agents=5, max_cycles=2)
+    if begun:
+        env.reset(seed=0)
+    copies = supersuit.concat_vec_envs_v1(supersuit.pettingzoo_env_to_vec_env_v1(env), 4)
+    rest = np.zeros((copies.num_envs, *copies.action_space.shape), np.float32)
+    firsts, seconds = copies.reset()[0], [copies.step(rest)[0] for _ in range(2)][-1]
+    assert len({world.tobytes() for each in (firsts, seconds) for world in each.reshape(4, -1)}) == 8
+    assert np.array_equal(copies.reset(seed=7)[0], copies.reset(seed=7)[0])
+
+
+def test_a_copy_has_the_same_task_and_leaves_the_episode_to_the_original():
+    env = formicary.parallel_env("fish", agents=5, max_cycles=2)
+    first = env.reset(seed=3)[0]
+    copy = pickle.loads(pickle.dumps(env))
+    assert not copy.agents
+    assert np.array_equal(list(copy.reset(seed=3)[0].values()), list(first.values()))
+    copy.close()
+    env.step({agent: env.action_space(agent).sample() for agent in env.agents})
+    assert env.world.frame == 1
+
+
+def test_frames_can_be_skipped_past_the_end(meadow):
+    env = formicary.parallel_env(meadow, max_cycles=4)
+    skipping = supersuit.frame_skip_v0(env, 3)
+    skipping.reset(seed=0)
+    ends = [skipping.step({"mite_0": [0, 0], "mite_1": [0, 0]})[3]["mite_0"] for _ in range(2)]
+    assert ends == [False, True] and env.step({}) == ({}, {}, {}, {}, {})
