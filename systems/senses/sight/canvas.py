@@ -1,5 +1,6 @@
 """An offscreen OpenGL buffer that draws point sprites and reads them back."""
 
+import atexit
 import ctypes
 import os
 import sys
@@ -19,7 +20,8 @@ from components.storage.cores import threads
 WIDTH = 1024  # Pixels; no eye is wider.
 SPRITE = ("vertex", "start", "axis", "lens")  # Four floats each; patch.vert.glsl says what they hold.
 _PIPES: list[p3d.GraphicsPipe] = []  # Dropping one would end the EGL display, and every context of the process with it.
-SETTINGS = [UNCACHED, "textures-power-2 none", "notify-level-egldisplay fatal"]
+QUIET = "notify-level-egldisplay fatal"
+SETTINGS = [UNCACHED, "textures-power-2 none", QUIET]
 if sys.platform == "darwin":
     SETTINGS.append("gl-version 3 2")
 
@@ -113,6 +115,7 @@ def opengl_pipe(*, windows: bool = False) -> p3d.GraphicsPipe:
     Driver.process = os.getpid()
     if not windows:
         _PIPES.append(pipe)
+        atexit.register(p3d.load_prc_file_data, "sight", QUIET)  # EGL ends before Panda3D has freed its buffers.
     return pipe
 
 
