@@ -1,6 +1,5 @@
 """What the commands do, as functions. Their keywords are the commands' flags."""
 
-import csv
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -19,7 +18,7 @@ from engine.evaluation.verdicts import Evaluation
 from engine.process import collecting_seldom
 from engine.runs import opening
 from engine.runs.folder import RunFolder
-from engine.runs.logs import number, read_rows
+from engine.runs.logs import number, read_columns, read_rows
 from engine.runs.run import Limits, Run
 from engine.subjects import Place, Subject, find
 from engine.workers import Crew
@@ -219,8 +218,7 @@ def _flags(sets: Sets) -> list[str]:
 
 
 def _columns(path: Path) -> dict[str, Array]:
-    with path.open(encoding="utf-8") as file:
-        names, rows = next(csv.reader(file)), list(read_rows(path))
+    names, rows = read_columns(path), list(read_rows(path))
     return {
         name: np.array([row[name] for row in rows], str)
         if name in WORDS

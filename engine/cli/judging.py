@@ -75,14 +75,16 @@ def profile(
     device: options.Device = Devices.cpu,
     headless: Annotated[bool, Option("--headless", hidden=True)] = True,
     as_json: options.Json = False,
+    force: options.Force = False,
 ) -> None:
     """Show what each system costs in a frame."""
     from engine.cli.terminal import print_json, results, table
+    from engine.runs.outputs import check_output
     from engine.subjects import find
 
     found = find(target, sets=sets, cases=cases, agents=agents, brains=brains, champion=champion, generation=generation)
-    if trace and not trace.parent.is_dir():
-        raise BadInput(f"--trace {trace}: there is no folder {trace.parent}")
+    if trace:
+        check_output("--trace", trace, force=force)
     from engine.runs import profiling
     from engine.runs.opening import first_scene
 

@@ -77,4 +77,5 @@ Scheduler = Annotated[str | None, Option("--scheduler", metavar="ADDRESS", help=
 Plugins = Annotated[
     list[Path] | None, Option("--plugin", metavar="FILE", help="Run a Python file that adds components and systems.")
 ]
+Force = Annotated[bool, Option("--force", help="Replace the file if it exists, unless it is a run's own.")]
 Json = Annotated[bool, Option("--json", help="One JSON object on stdout, and nothing else.")]

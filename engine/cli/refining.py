@@ -27,6 +27,7 @@ def tune(
     sets: options.Sets = None,
     cases: options.Cases = None,
     as_json: options.Json = False,
+    force: options.Force = False,
 ) -> None:
     """Fine-tune the genes of the best brain by finite differences."""
     from engine.cli.terminal import plain, print_json, progress, results, table
@@ -35,7 +36,7 @@ def tune(
     if not 0 < step <= 1:
         raise BadInput(f"--step {step}: it must be above 0, and at most 1")
     found = find(target, sets=sets, cases=cases, brains=brains, champion=champion, generation=generation)
-    _check(target, found, to, ".safetensors")
+    _check(target, found, to, ".safetensors", force=force)
     from engine.evaluation import tuning
     from engine.evaluation.conditions import subject
     from engine.formats.brain_files import save_brains
@@ -73,13 +74,14 @@ def export(
     generation: options.Generation = None,
     sets: options.Sets = None,
     cases: options.Cases = None,
+    force: options.Force = False,
 ) -> None:
     """Write the best brains to a file of their own: safetensors, or XML for a transfer network."""
     from engine.cli.terminal import plain, results
     from engine.subjects import find
 
     found = find(target, sets=sets, cases=cases, brains=brains, champion=champion, generation=generation)
-    _check(target, found, to, ".xml", ".safetensors")
+    _check(target, found, to, ".xml", ".safetensors", force=force)
     from engine.formats.brain_files import save_brains
     from engine.formats.brain_xml import transfer_kind, write_xml
 
@@ -96,12 +98,11 @@ def export(
     results.print(plain(f"Written to {to}; use it with --brains."))
 
 
-def _check(target: str, found: "Subject", to: Path, *suffixes: str) -> None:
+def _check(target: str, found: "Subject", to: Path, *suffixes: str, force: bool) -> None:
+    from engine.runs.outputs import check_output
+
     if not found.brain_file:
         raise BadInput(f"{target}: name a run folder, or add --brains FILE or --champion")
-    if to.suffix.lower() not in suffixes:
-        raise BadInput(f"--to {to}: the name must end in {' or '.join(suffixes)}")
-    if not to.parent.is_dir():
-        raise BadInput(f"--to {to}: there is no folder {to.parent}")
     if any(to.resolve() == loan.file.resolve() for loan in found.loans):
         raise BadInput(f"--to {to}: that is the file that the brains come from; give another name")
+    check_output("--to", to, *suffixes, force=force)

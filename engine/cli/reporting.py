@@ -25,6 +25,7 @@ def report(
         Depths, Option(help="The verdicts that close a run, those of `evaluate`, or none.")
     ] = Depths.brief,
     as_json: options.Json = False,
+    force: options.Force = False,
 ) -> None:
     """Write one offline HTML page: on a run and its champion, or comparing groups of runs."""
     from engine.cli.terminal import plain, print_json, progress, results
@@ -35,6 +36,7 @@ def report(
         to or (folders[0] if len(folders) == 1 else Path()) / "report.html",
         evaluate=evaluate.value,
         generation=generation,
+        force=force,
         announce=lambda step: progress.print(plain(step), style="dim"),
     )
     for note in written.page.notes:

@@ -21,9 +21,6 @@ if TYPE_CHECKING:
     from engine.workers import Crew
 
 
-LOGS = ("metrics", "lineage", "commands")
-
-
 def sweep(
     scene: options.SceneName,
     out: Annotated[Path, Option(metavar="DIR", help="The sweep's folder. Given again, the sweep goes on.")],
@@ -152,18 +149,17 @@ def tracks(
     agents: options.Agents = None,
     device: options.Device = Devices.cpu,
     as_json: options.Json = False,
+    force: options.Force = False,
 ) -> None:
     """Play a run's brains, or a scene, in a fresh world, and write where each creature was in each frame."""
     from engine.cli.terminal import plain, print_json, results
+    from engine.runs.outputs import check_output
     from engine.subjects import find
 
-    if to.suffix.lower() != ".csv" or to.is_dir() or not to.parent.is_dir():
-        raise BadInput(f"--to {to}: name a .csv file in a folder that exists")
+    check_output("--to", to, ".csv", force=force)
     if not seconds >= 0:
         raise BadInput("--seconds must be a number")
     found = find(target, sets=sets, cases=cases, agents=agents, brains=brains, champion=champion, generation=generation)
-    if found.folder and to.resolve() in [(found.folder.path / f"{log}.csv").resolve() for log in LOGS]:
-        raise BadInput(f"--to {to}: that is one of the run's own logs; give another name")
     from engine.api.simulation import Simulation
     from engine.api.tracks import write_tracks
 

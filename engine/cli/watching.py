@@ -80,16 +80,15 @@ def record(
     device: options.Device = Devices.cpu,
     headless: Annotated[bool, Option("--headless", hidden=True)] = True,
     as_json: options.Json = False,
+    force: options.Force = False,
 ) -> None:
     """Film a run's brains, or a scene, as MP4, GIF or PNG. It needs no display."""
     from engine.cli.terminal import plain, print_json, results
+    from engine.runs.outputs import check_output
     from engine.subjects import find
 
     suffix = to.suffix.lower()
-    if suffix not in (".mp4", ".gif", ".png"):
-        raise BadInput(f"--to {to}: the name must end in .mp4, .gif or .png")
-    if to.is_dir() or not to.parent.is_dir():
-        raise BadInput(f"--to {to}: name a file in a folder that exists")
+    check_output("--to", to, ".mp4", ".gif", ".png", force=force)
     if not seconds + zoom + speed > 0:
         raise BadInput("--seconds, --zoom and --speed must be numbers")
     width, height = _size(size or ("640x360" if suffix == ".gif" else "1280x720"), even=suffix == ".mp4")

@@ -26,7 +26,7 @@ def verdicts_of(
     """The verdicts that close a run with this seed, or the `full` ones that `evaluate RUN` gives."""
     facts = dict(scene=folder.scene.read_bytes().hex(), seed=seed, depth=depth, device=device, versions=versions())
     facts["plugins"] = plugins.used(content)
-    key, path = Snapshot(facts, genomes=brains).digest(), folder.path / "verdicts.json"
+    key, path = Snapshot(facts, genomes=brains).digest(), folder.verdicts
     kept: dict[str, Evaluation] = {}
     with suppress(OSError, ValueError):  # What is missing or damaged is played again.
         kept = KEPT.validate_json(path.read_bytes())

@@ -2,8 +2,9 @@
 
 import json
 import os
+import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ import numpy as np
 from components.values import Array
 
 Pieces = Array | list[Array]  # A list stands for one flat array: its members, end to end.
+WAITS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8)  # Seconds between tries at replacing a file that is in use.
 
 
 @contextmanager
@@ -22,7 +24,7 @@ def replacing(path: Path) -> Iterator[Path]:
         yield partial
         with partial.open("r+b") as file:
             os.fsync(file.fileno())
-        partial.replace(path)
+        _move(partial, path)
         if os.name == "posix":  # There, the new name lasts only once its folder is flushed too.
             folder = os.open(path.parent, os.O_RDONLY)
             try:
@@ -31,6 +33,19 @@ def replacing(path: Path) -> Iterator[Path]:
                 os.close(folder)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _move(partial: Path, path: Path) -> None:
+    """Windows refuses to replace a file that another program has open. Most readers are done in a moment."""
+    for seconds in WAITS:
+        with suppress(PermissionError):
+            partial.replace(path)
+            return
+        time.sleep(seconds)
+    try:
+        partial.replace(path)
+    except PermissionError as error:
+        raise PermissionError(f"{path} cannot be replaced; close any program that has it open") from error
 
 
 def write_text(path: Path, text: str) -> None:

@@ -8,10 +8,13 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from components.component import Array
+from components.errors import BadInput
+from components.scene.measure import LOGGED
 from engine.report.plots import spread
+from engine.runs.logs import read_columns
 
 # id, first ancestor, origin, destruction, kind, generation and species. A cut or damaged line does not match.
-ROW = rb'^(N),"?\[(N|none)[\d,]*\]"?,(N),(N|),%b,(N),(N),.*\n'.replace(b"N", rb"\d{1,18}")
+ROW = rb'^(N),"?\[(N|none)[\d,]*\]"?,(N),(N|),"?%b"?,(N),(N),.*\n'.replace(b"N", rb"\d{1,18}")
 LAST_DEAD = 30  # So many stand in for the survivors where the log has none.
 MOST_TIPS, MOST_FORKS = 150, 1500
 
@@ -38,6 +41,10 @@ class Lineage:
 
     @classmethod
     def read(cls, path: Path, kind: str) -> Self:
+        if read_columns(path)[: len(LOGGED["lineage"])] != LOGGED["lineage"]:
+            raise BadInput(
+                f"{path}: its first columns must be {', '.join(LOGGED['lineage'])}; mend it, or move it away"
+            )
         pattern, parts = re.compile(ROW % re.escape(kind.encode()), re.MULTILINE), [np.zeros(0, np.int64)]
         with path.open("rb") as file:
             while block := file.read(1 << 22) + file.readline():

@@ -10,7 +10,6 @@ from typing import Any, Self
 import numpy as np
 
 from components.component import Array
-from components.errors import BadInput
 from components.scene.scene import Scene
 from engine.content import Content
 from engine.runs.folder import RunFolder
@@ -30,10 +29,8 @@ class Record:
     @classmethod
     def read(cls, path: Path) -> Self:
         folder = RunFolder.existing(path)
-        summary = folder.read_summary()
-        if not isinstance(summary.get("seed"), int) or summary["seed"] < 0:
-            raise BadInput(f"{folder.summary}: it has no `seed`; `resume` writes it anew")
-        content = folder.content()
+        folder.seed()  # Refuses a summary that has none.
+        summary, content = folder.read_summary(), folder.content()
         series = read_series(folder.metrics) if folder.metrics.exists() else {}
         record = cls(folder, content, summary, {})
         record.series.update((key, each) for key, each in series.items() if key[0] in record.scene(key[1]).creatures)

@@ -1,6 +1,7 @@
 """From run folders to one HTML file."""
 
 import base64
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -14,6 +15,12 @@ from engine.report.groups import grouped
 from engine.report.pages import Page
 from engine.report.plots import house_style, writable
 from engine.report.records import Record, run_folders
+from engine.runs.outputs import check_output
+
+# How every report begins, in all releases.
+OPENING = re.compile(
+    rb"<!DOCTYPE html>.*default-src 'none'; img-src data:; style-src 'unsafe-inline'; script", re.DOTALL
+)
 
 
 @dataclass(frozen=True)
@@ -39,6 +46,7 @@ def write_report(
     evaluate: Literal["brief", "full", "none"] = "brief",
     *,
     generation: int | None = None,
+    force: bool = False,
     announce: Callable[[str], None] = lambda step: None,
 ) -> Report:
     """Writes the page. Each folder is a run or holds runs; `labels` has the name of a group for each folder."""
@@ -51,8 +59,7 @@ def write_report(
     for index, folder in enumerate(map(Path, folders)):
         for path in list(run_folders(folder)) or [folder]:
             found.setdefault(path.resolve(), (Record.read(path), index))
-    if to.suffix.lower() not in (".html", ".htm") or not to.parent.is_dir() or to.is_dir():
-        raise BadInput(f"{to}: a report goes to a file whose name ends in .html, in a folder that exists")
+    check_output("--to", to, ".html", ".htm", force=force or _is_report(to))
     records = [record for record, _ in found.values()]
     groups = grouped(records, labels and [labels[index] for _, index in found.values()])
     page = Page(None if evaluate == "none" else evaluate, generation, announce)
@@ -63,6 +70,14 @@ def write_report(
             page.compare(groups)
     write_text(to, _rendered(page))
     return Report(to, groups, page)
+
+
+def _is_report(path: Path) -> bool:
+    """An earlier report is replaced without asking: it can be made again from its runs."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return bool(OPENING.match(file.read(400)))
 
 
 def _rendered(page: Page) -> str:

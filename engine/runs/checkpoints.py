@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -36,12 +37,16 @@ def write(folder: Path, frames: int, checkpoint: Checkpoint) -> str:
     header = json.dumps({"facts": snapshot.facts, "genomes": list(snapshot.genomes), "context": checkpoint.context})
     metadata = {"format": str(FORMAT), "header": header, "checksum": _checksum(header, state_hash)}
     folder.mkdir(exist_ok=True)
-    for abandoned in folder.glob("*.partial"):  # By a process that was killed.
-        abandoned.unlink()
+    _drop(list(folder.glob("*.partial")))  # Left by a process that was killed.
     write_arrays(folder / f"{frames:012}.safetensors", arrays, metadata)
-    for old in listed(folder)[KEPT:]:
-        old.unlink()
+    _drop(listed(folder)[KEPT:])
     return state_hash
+
+
+def _drop(files: list[Path]) -> None:
+    for file in files:
+        with suppress(PermissionError):  # On Windows, while a reader has it open. The next save drops it.
+            file.unlink()
 
 
 def listed(folder: Path) -> list[Path]:

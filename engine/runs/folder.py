@@ -1,30 +1,48 @@
-"""A run's folder: its files, and the lock that keeps a second writer out."""
+"""A run's folder: where its files are, and whether they are still the run's."""
 
+import hashlib
 import itertools
 import json
 import time
+import tomllib
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
+from safetensors import SafetensorError, safe_open
 
 from components.errors import BadInput
 from engine import plugins
 from engine.content import Content, load
+from engine.runs.locks import FolderLock
 
 
 class RunFolder:
     """Where each file of a run is. Reading needs no lock, since files are replaced whole or only grow."""
 
     def __init__(self, path: Path) -> None:
+        self._lock: FolderLock | None = None
+        self.move_to(path)
+
+    def move_to(self, path: Path) -> None:
+        """Looks for its files there from now on."""
         self.path = path
         self.scene, self.summary = path / "scene.toml", path / "summary.json"
         self.metrics, self.lineage, self.commands = (path / f"{log}.csv" for log in ("metrics", "lineage", "commands"))
         self.brains = path / "brains.safetensors"
         self.checkpoints, self.snapshots = path / "checkpoints", path / "snapshots"
         self.starting = path / "starting"  # Exists until the first checkpoint does: the other files hold nothing yet.
-        self._lock = FileLock(path / "lock", thread_local=False)
+        self.verdicts = path / "verdicts.json"
+        self._kept: tuple[Path, ...] = (
+            self.scene,
+            self.summary,
+            self.metrics,
+            self.lineage,
+            self.commands,
+            self.brains,
+        )
+        self._kept += (self.checkpoints, self.snapshots)
 
     @classmethod
     def existing(cls, path: Path) -> "RunFolder":
@@ -55,22 +73,39 @@ class RunFolder:
     @property
     def unstarted(self) -> bool:
         """Whether a run began here and never reached its first checkpoint."""
-        return self.starting.exists() and not any(self.checkpoints.glob("*.safetensors"))
+        return self.starting.exists() and not self._checkpoints()
 
     @property
     def taken(self) -> bool:
         """Whether a new run would overwrite something."""
-        ours = (self.scene, self.summary, self.metrics, self.lineage, self.commands, self.brains)
-        return not self.unstarted and any(file.exists() for file in (*ours, self.checkpoints, self.snapshots))
+        return not self.unstarted and any(entry.exists() for entry in self._kept)
+
+    @property
+    def is_run(self) -> bool:
+        """Whether a run is here, rather than a user's files that happen to have such names."""
+        return (self.summary.exists() and self.scene.exists()) or self.starting.exists() or bool(self._checkpoints())
+
+    @property
+    def own_names(self) -> set[str]:
+        return {entry.name for entry in (*self._kept, self.starting, self.verdicts)} | {"lock"}
 
     def lock(self) -> None:
         try:
-            self._lock.acquire(timeout=0)
+            self._lock = FolderLock(self.path)
         except Timeout:
             raise BadInput(f"{self.path}: another process is running here; stop it, or fork with --out") from None
 
     def unlock(self) -> None:
-        self._lock.release()
+        if self._lock:
+            self._lock.release()
+            self._lock = None
+
+    def follow(self) -> bool:
+        """Catches up with a rename of the locked folder, and says whether there was one."""
+        before = self.path
+        if self._lock:
+            self.move_to(self._lock.whereabouts())
+        return self.path != before
 
     def read_summary(self) -> dict[str, Any]:
         try:
@@ -78,12 +113,42 @@ class RunFolder:
         except (OSError, ValueError, TypeError, RecursionError) as error:
             raise BadInput(f"{self.summary}: cannot be read ({error}); `resume` writes it anew") from None
 
+    def seed(self) -> int:
+        if not isinstance(seed := self.read_summary().get("seed"), int) or seed < 0:
+            raise BadInput(f"{self.summary}: it has no `seed`; `resume` writes it anew")
+        return seed
+
+    def check_scene(self, played: str | None = None) -> None:
+        """Refuses a scene.toml that says anything else than the text `played`, or than the run has on record."""
+        known = {scene_hash(played)} if played else self._scene_hashes()
+        with suppress(FileNotFoundError, ValueError, RecursionError):
+            if not known or scene_hash(self.scene.read_text("utf-8-sig")) in known:
+                return
+        raise BadInput(
+            f"{self.scene}: this is not the scene that was played. Move it away, and `resume` writes the right one; "
+            "for other settings, give the command --set KEY=VALUE, or fork with `resume --out DIR --set KEY=VALUE`"
+        )
+
+    def _scene_hashes(self) -> set[str]:
+        """From each record that can be read: checkpoints may have been deleted, and old summaries have none."""
+        found = set()
+        with suppress(BadInput, KeyError):
+            found.add(str(self.read_summary()["scene_hash"]))
+        for path in self._checkpoints():
+            with suppress(OSError, SafetensorError, KeyError, TypeError, ValueError), safe_open(path, "numpy") as file:
+                found.add(scene_hash(json.loads(file.metadata()["header"])["context"]["scene"]))
+        return found
+
+    def _checkpoints(self) -> list[Path]:
+        return list(self.checkpoints.glob("*.safetensors"))
+
     def content(self, **changes: Any) -> Content:
         """Its scene, with the user's changes. It needs the plugins that it was played with."""
         recorded = None
         with suppress(BadInput):
             recorded = self.read_summary().get("plugins")
         plugins.require(self.path, recorded)
+        self.check_scene()
         return load(self.scene, **changes)
 
     def snapshot(self, generation: int) -> Path:
@@ -100,6 +165,11 @@ class RunFolder:
             listed = ", ".join(map(str, kept)) or "none yet"
             raise BadInput(f"{self.path}: there is no snapshot of generation {generation}; it has {listed}")
         return self.brains if generation is None else self.snapshot(generation)
+
+
+def scene_hash(text: str) -> str:
+    """A digest of what a scene's file says. Comments and layout do not count, but the order of its tables does."""
+    return hashlib.sha256(repr(tomllib.loads(text)).encode()).hexdigest()
 
 
 def _made(path: Path, *, exist_ok: bool) -> bool:

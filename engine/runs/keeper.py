@@ -3,9 +3,11 @@
 import json
 import platform
 import time
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
 from importlib import metadata
 from itertools import accumulate
-from typing import Any
+from typing import Any, TypeVar
 
 from components.scene.scene import Scene
 from components.values import Brains
@@ -13,12 +15,14 @@ from engine.formats.brain_files import save_brains
 from engine.formats.files import write_text
 from engine.runs import checkpoints
 from engine.runs.checkpoints import Checkpoint
-from engine.runs.folder import RunFolder
+from engine.runs.folder import RunFolder, scene_hash
 from engine.runs.logs import Logs
 from engine.runs.snapshot import Snapshot
 
+Result = TypeVar("Result")
 LIBRARIES = ("formicary", "numpy", "numba", "torch", "panda3d", "esper")
 SAVING_SHARE = 0.025  # Of the run's time, at most: a state that is slow to save is saved less often.
+LAST_TRIES = 15  # At a run's stop there is no later save, so it waits about half a minute for a file that is in use.
 BEST_BYTES, BEST_COUNT = 1_900_000, 20  # The most in a snapshot, though always one genome of each kind.
 
 
@@ -48,6 +52,7 @@ class Keeper:
     def __init__(self, folder: RunFolder, logs: Logs, context: dict[str, Any], seconds: float) -> None:
         self.folder, self.logs, self.seconds = folder, logs, seconds
         self.context = context  # `name`, `scene` (its text), `seconds` spent by earlier processes, and more.
+        self._scene_hash = scene_hash(context["scene"])
         self._begun = time.monotonic()
         self._due = 0.0
         self._held: tuple[int, Checkpoint] | None = None
@@ -74,19 +79,50 @@ class Keeper:
         begun = self.elapsed
         for log in self.logs:
             log.flush(to_disk=True)
-        if self._held:
-            summary = {"state_hash": checkpoints.write(self.folder.checkpoints, *self._held)} | summary
+        if held := self._held:
+            summary = {"state_hash": self._written(lambda: self._checkpoint(*held))} | summary
             self._held = None
-            self.folder.starting.unlink(missing_ok=True)
-        save_brains(self.folder.brains, brains, scene, self._notes(summary["generation"]))
-        summary |= {key: value for key, value in self.context.items() if key != "scene"} | {"seconds": self.spent}
-        write_text(self.folder.summary, json.dumps(summary, indent=2) + "\n")
+        summary |= {key: value for key, value in self.context.items() if key != "scene"}
+        summary |= {"scene_hash": self._scene_hash, "seconds": self.spent}
+        notes, text = self._notes(summary["generation"]), json.dumps(summary, indent=2) + "\n"
+
+        def publish() -> None:
+            save_brains(self.folder.brains, brains, scene, notes)
+            write_text(self.folder.summary, text)
+
+        if summary["stop_reason"]:
+            self._written(publish, LAST_TRIES)
+        else:
+            with suppress(PermissionError):  # A reader holds one of the two. The next save brings both up to date.
+                self._written(publish)
         self._due = self.elapsed + max(self.seconds, (self.elapsed - begun) / SAVING_SHARE) if self.seconds else 0.0
         return summary
 
     def snapshot(self, scene: Scene, brains: Brains, generation: int) -> None:
-        self.folder.snapshots.mkdir(exist_ok=True)
-        save_brains(self.folder.snapshot(generation), best(brains), scene, self._notes(generation))
+        def write() -> None:
+            self.folder.snapshots.mkdir(exist_ok=True)
+            save_brains(self.folder.snapshot(generation), best(brains), scene, self._notes(generation))
+
+        with suppress(PermissionError) if self.folder.snapshot(generation).exists() else nullcontext():
+            self._written(write)  # One that exists is from before a resume, and the same.
+
+    def _checkpoint(self, frames: int, checkpoint: Checkpoint) -> str:
+        state_hash = checkpoints.write(self.folder.checkpoints, frames, checkpoint)
+        self.folder.starting.unlink(missing_ok=True)
+        return state_hash
+
+    def _written(self, write: Callable[[], Result], tries: int = 1) -> Result:
+        """Writes into the folder wherever it is now, and again if it is renamed meanwhile or a file is in use."""
+        while True:
+            self.folder.follow()
+            try:
+                return write()
+            except FileNotFoundError:
+                if not self.folder.follow():
+                    raise
+            except PermissionError:
+                if not (tries := tries - 1):
+                    raise
 
     def _notes(self, generation: int) -> dict[str, str]:
         return {"scene": self.context["name"], "generation": str(generation)}

@@ -3,30 +3,68 @@
 import csv
 import math
 import os
+import re
+import shutil
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, islice, repeat
+from itertools import chain, count, islice, repeat
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from components.component import Array
+from components.errors import BadInput
 from components.scene.measure import LOGGED
 from engine.content import Content
 from engine.formats.files import replacing
 from engine.playing.ramps import ramps
 
 Row = dict[str, Any]
+# What spreadsheets leave: a heading that is one cell, since it has other separators; and numbers such as 1,5 or 1,234.
+_FOREIGN_HEADING = re.compile(r"sep=.?$|\W*(\w+\W+){3}")
+_COMMA_NUMBER = re.compile(r"-?\d[\d.]*,[\d,.]+([eE][-+]?\d+)?")
+
+
+def read_columns(path: Path) -> list[str]:
+    return next(_lines(path), [])
 
 
 def read_rows(path: Path) -> Iterator[dict[str, str]]:
     """A log's whole rows, also while a run is writing it. Damage to one line reaches no other."""
+    lines = _lines(path)
+    columns = next(lines, [])
+    for cells in lines:
+        yield dict(zip(columns, chain(cells, repeat("")), strict=False))
+
+
+def check_logs(folder: Path) -> None:
+    """Reads a run's logs to their ends, so that one in a foreign form is refused before anything is written."""
+    for name in (*LOGGED, "commands"):
+        if (path := folder / f"{name}.csv").exists():
+            deque(_lines(path), maxlen=0)
+
+
+def _lines(path: Path) -> Iterator[list[str]]:
+    """The cells of each whole line, the heading first."""
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         lines = (line.replace("\0", "")[: csv.field_size_limit()].rstrip() for line in file if line.endswith("\n"))
-        rows = (next(csv.reader([line])) for line in lines if line)
-        columns = next(rows, [])
-        for cells in rows:
-            yield dict(zip(columns, chain(cells, repeat("")), strict=False))
+        width = 0
+        for line in filter(None, lines):
+            cells = next(csv.reader([line]))
+            if not width and len(cells) == 1 and _FOREIGN_HEADING.match(cells[0]):
+                raise _foreign(path, "its columns are not separated by commas")
+            if len(cells) == width and '"' in line and any(map(_COMMA_NUMBER.fullmatch, cells)):
+                raise _foreign(path, "its numbers have commas in them")
+            width = width or len(cells)
+            yield cells
+
+
+def _foreign(path: Path, why: str) -> BadInput:
+    return BadInput(
+        f"{path}: {why}, as after a spreadsheet has saved it, so it is left as it is. "
+        "Save it with commas between columns and points in numbers, or move it away to go on without its rows"
+    )
 
 
 def number(row: Mapping[str, Any], column: str) -> float | None:
@@ -40,12 +78,18 @@ def number(row: Mapping[str, Any], column: str) -> float | None:
 class Log:
     """A CSV file that only grows."""
 
-    def __init__(self, path: Path, columns: list[str], earlier: Iterable[Mapping[str, Any]] = ()) -> None:
-        """Starts the file anew with some earlier rows, which may come from the file itself."""
+    def __init__(self, path: Path, columns: list[str], source: Path | None = None, kept: int | None = None) -> None:
+        """Starts the file anew with the first `kept` rows, or all, of a log that may be this file itself."""
         self.rows, self._columns = 0, columns
-        with replacing(path) as partial, partial.open("w", encoding="utf-8", newline="") as self._file:
-            csv.writer(self._file, lineterminator="\n").writerow(columns)
-            self.add(earlier)
+        self.found: Path | None = None  # A copy of the old file, if that held more than could be carried over.
+        source = source if source and source.exists() else None
+        with replacing(path) as partial:
+            with partial.open("w", encoding="utf-8", newline="") as self._file:
+                csv.writer(self._file, lineterminator="\n").writerow(columns)
+                self.add(islice(read_rows(source), kept) if source else ())
+            if source == path and not _carried_over(path, partial, whole=self.rows != kept):
+                names = (path.with_stem(f"{path.stem}-as-found-{number}") for number in count(1))
+                self.found = shutil.copyfile(path, next(name for name in names if not name.exists()))
         self._file = path.open("a", encoding="utf-8", newline="")
 
     def add(self, rows: Iterable[Mapping[str, Any]]) -> None:
@@ -63,6 +107,13 @@ class Log:
         self._file.close()
 
 
+def _carried_over(old: Path, new: Path, *, whole: bool) -> bool:
+    """Whether the new file is the old one, byte for byte: all of it, or its start."""
+    with old.open("rb") as before, new.open("rb") as after:
+        same = all(block == before.read(len(block)) for block in iter(lambda: after.read(1 << 20), b""))
+        return same and not (whole and before.read(1))
+
+
 def _cell(value: Any) -> Any:
     return f"{value:.10g}" if isinstance(value, float) else value
 
@@ -74,9 +125,8 @@ class Logs:
         """Logs that go on from those in `source` keep as many of their rows as `kept` says, or else all."""
 
         def log(name: str, columns: Iterable[str]) -> Log:
-            old = source and source / f"{name}.csv"
-            earlier = islice(read_rows(old), kept.get(name)) if old and old.exists() else ()
-            return Log(folder / f"{name}.csv", list(dict.fromkeys(columns)), earlier)
+            file = f"{name}.csv"
+            return Log(folder / file, list(dict.fromkeys(columns)), source and source / file, kept.get(name))
 
         scenes = content.scene(), content.scene("realtime")  # Both phases share the files, so they share the columns.
         traits = [name for scene in scenes for name in scene.measures]

@@ -2,9 +2,8 @@
 
 import secrets
 import shutil
-import tomllib
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +22,7 @@ from engine.runs.folder import RunFolder
 from engine.runs.generations import Generations
 from engine.runs.keeper import Keeper, versions
 from engine.runs.lending import Loan, borrow
-from engine.runs.logs import Logs, read_rows
+from engine.runs.logs import Logs, check_logs, read_rows
 from engine.runs.realtime import Command, Realtime
 from engine.runs.run import Run
 from engine.runs.snapshot import Snapshot
@@ -96,7 +95,9 @@ def resume(
         if out is None and not source.scene.exists():
             write_text(source.scene, context["scene"])
         plugins.require(path, context.get("plugins"))
-        played = _unedited(source.scene, context["scene"])
+        source.check_scene(context["scene"])
+        check_logs(source.path)
+        played = load(source.scene)
         content, seed = played.changed(sets=sets, cases=cases), snapshot.facts["seed"]
         if out is None and plugins.used(content) != context.get("plugins", {}):
             raise BadInput(f"{path}: a run with other or edited plugins is a fork; add --out DIR, and this one stays")
@@ -127,6 +128,7 @@ def resume(
         kept = context.pop("logs")
         logs = Logs(folder.path, content, source.path, kept)
         notices += [f"{name}.csv has lost rows" for name, rows in logs.lengths().items() if rows < kept[name]]
+        notices += [f"a changed or damaged log is kept as found in {log.found}" for log in logs if log.found]
         run = Run(content, seed, phase, Keeper(folder, logs, context, checkpoint_seconds), device)
         if out is not None:
             notices.append(f"forked from the checkpoint of {path} at frame {phase.frames:,}")
@@ -139,17 +141,6 @@ def resume(
         run.recent.extend(read_rows(folder.metrics))
         undoing.pop_all()
     return run
-
-
-def _unedited(file: Path, text: str) -> Content:
-    """The content of a run's scene.toml, which must still say what its checkpoint does."""
-    with suppress(FileNotFoundError, ValueError, RecursionError):
-        if tomllib.loads(file.read_text("utf-8-sig")) == tomllib.loads(text):
-            return load(file)
-    raise BadInput(
-        f"{file}: this is not the scene that was played. Move it away, and `resume` writes the right one; "
-        "for other settings, fork with --out DIR --set KEY=VALUE"
-    )
 
 
 def _last_frame(folder: RunFolder) -> int:

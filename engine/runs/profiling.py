@@ -13,6 +13,7 @@ import psutil
 from components.values import Brains
 from components.world import World
 from engine.content import Content
+from engine.formats.files import write_text
 from engine.runs.generations import Generations
 from engine.runs.opening import first_phase
 
@@ -39,7 +40,7 @@ class Stopwatch:
             for name, laps in self.laps.items()
             for start, stop in laps
         ]
-        path.write_text(json.dumps({"traceEvents": events}), encoding="utf-8")
+        write_text(path, json.dumps({"traceEvents": events}))
 
 
 def _timed(process: Callable[[World], None], laps: deque[tuple[int, int]]) -> Callable[[World], None]:

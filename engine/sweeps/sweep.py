@@ -6,14 +6,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 from pydantic import BaseModel, ValidationError
 
-from components.errors import BadInput
+from components.errors import BadInput, Failure
 from engine import interruption
 from engine.content import Content
 from engine.formats.files import write_text
 from engine.runs.folder import RunFolder
+from engine.runs.locks import FolderLock
 from engine.runs.run import Limits
 from engine.sweeps import replicates
 from engine.sweeps.replicates import Replicate
@@ -89,6 +90,7 @@ class Sweep:
         with suppress(interruption.Interrupted):
             for index, call in calls:
                 run = missing[index]
+                self._check_place()
                 if isinstance(failure := call.exception(), interruption.Interrupted):
                     continue
                 outcome = replicates.described(failure) if failure else call.result()
@@ -99,15 +101,19 @@ class Sweep:
                     self.errors[run.path] = outcome
                 yield run
 
+    def _check_place(self) -> None:
+        """Runs that are under way follow a renamed folder. Those to come would start under the old name."""
+        if (place := self._lock.whereabouts()) != self.path:
+            raise Failure(f"{self.path} is now {place}. Its runs are saved; give the command again with that --out")
+
     def _claim(self) -> None:
-        if not self._manifest.exists() and (
-            RunFolder(self.path).taken or self.results.exists() or self.report.exists()
-        ):
+        as_run = RunFolder(self.path)
+        occupied = as_run.taken or self.results.exists() or self.report.exists()
+        if as_run.is_run or (occupied and not self._manifest.exists()):
             raise BadInput(f"{self.path}: this folder holds files that a sweep would overwrite; give another --out")
-        self._lock = FileLock(self.path / "lock", thread_local=False)
         try:
             self.path.mkdir(parents=True, exist_ok=True)
-            self._lock.acquire(timeout=0)
+            self._lock = FolderLock(self.path)
         except Timeout:
             raise BadInput(f"{self.path}: another sweep is running here; wait for it, or stop it") from None
         except OSError as error:

@@ -51,6 +51,7 @@ class Evolver:
         finally:
             signal.signal(signal.SIGINT, before)
         theirs.close()
+        self.folder = folder  # It changes if the user renames the folder.
         self.summary: dict[str, Any] | None = None  # Set once it has stopped, saved and let go of the folder.
 
     def news(self, wait: float = 0.0) -> News | None:
@@ -66,6 +67,8 @@ class Evolver:
                 raise message
             if isinstance(message, News):
                 latest = message
+            elif isinstance(message, Path):
+                self.folder = message
             else:
                 self.summary = message
         return latest
@@ -112,6 +115,7 @@ def _evolve(
                         news = News(Cast.of(run.phase), list(run.recent), list(run.notices))
                         sent, sending = time.monotonic(), post.submit(pipe.send, news)
                 outcome = run.finish(asked[-1] if reason == "interrupted" else reason)
+                post.submit(pipe.send, run.folder.path)
         except (BadInput, Failure, OSError, MemoryError) as error:
             outcome = error
         post.submit(pipe.send, outcome)

@@ -123,6 +123,7 @@ class Playing(Show):
 
     def poll(self) -> str | None:
         if not self._evolver:
+            self.folder = self.run.folder.path
             reason = self.run.stop_reason(self.limits)
             return None if reason == "extinct" and self.limits.endless else reason
         if news := self._evolver.news():
@@ -164,7 +165,8 @@ class Playing(Show):
             with self.run:
                 self.summary = self.run.finish(self.run.stop_reason(self.limits) or reason)
             return
-        self.summary = self._evolver.stop(reason)
+        self.summary, self.folder = self._evolver.stop(reason), self._evolver.folder
+        self.run.folder.move_to(self.folder)
         if self.summary["stop_reason"] == "handover" != reason:  # It got there just as the window closed.
             with opening.resume(self.folder, **self._options) as run:
                 self.summary = run.finish(reason)
@@ -218,6 +220,8 @@ class Watching(Show):
 
     def reloaded(self) -> "Watching":
         assert self.rehearsal
+        if self.subject.folder:
+            self.subject.folder.check_scene()
         show = Watching(
             replace(self.subject, content=self.content.reread()), self.rehearsal.seed, self.rehearsal.device
         )

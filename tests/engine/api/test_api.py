@@ -126,5 +126,5 @@ def test_tracks_hold_what_the_same_simulation_does(meadow, command):
     expected |= {f"in.{name}": values for name, values in zip(mites.senses, mites.inputs.T, strict=True)}
     for column, values in expected.items():
         assert [float(row[column]) for row in rows[2:]] == pytest.approx(values.tolist())
-    assert command("tracks meadow.toml --to t.csv --seconds 1e7 --channels")[0] == 2
-    assert command("tracks meadow.toml --to t.csv --kind mtie")[0] == 2
+    assert command("tracks meadow.toml --to u.csv --seconds 1e7 --channels")[0] == 2
+    assert command("tracks meadow.toml --to u.csv --kind mtie")[0] == 2

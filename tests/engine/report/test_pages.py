@@ -1,7 +1,6 @@
 """Whole reports on runs in every state, and the command."""
 
 import json
-import shutil
 from pathlib import Path
 
 import numpy as np
@@ -130,15 +129,13 @@ def test_the_full_verdicts_of_a_snapshot_are_those_of_evaluate(desk, run, capsys
     assert drawn == {name: pytest.approx([each["mean"], *each["ci95"]]) for name, each in told.items()}
 
 
-def test_a_folder_of_runs_is_grouped_by_settings_and_compared(desk, run):
+def test_a_folder_of_runs_is_grouped_by_settings_and_compared(desk):
     for index, (speed, value) in enumerate([(2, 1), (2, 2), (2, 3), (4, 4), (4, 5), (4, 6)]):
-        folder = shutil.copytree(run, desk.root / f"sweep/{speed}/{index}")
-        scene = (run / "scene.toml").read_text("utf-8")
-        (folder / "scene.toml").write_text(scene.replace("speed = 2.0", f"speed = {speed}.0"), encoding="utf-8")
+        folder = desk.play(f"sweep/{speed}/{index}", sets=[f"kinds.mite.motor.speed={speed}"], seed=index)
         (folder / "metrics.csv").write_text(f"{HEAD}1,generational,0,mite,,0\n2,generational,1,mite,,{value}\n")
     told = desk.report(desk.root / "sweep", desk.root / "sweep/2/0").json()
     assert {label: len(runs) for label, runs in told["groups"].items()} == {"motor.speed = 2": 3, "motor.speed = 4": 3}
-    assert "share a seed" in told["notes"][0]
+    assert told["notes"] == []
     group, *point = desk.plots()["generations-fitness-mean"][-1]
     half = 4.3027 / 3**0.5  # t for 2 degrees of freedom, and a deviation of 1
     assert (group, np.array(point, float)) == ("motor.speed = 4", pytest.approx([1, 5, 5 - half, 5 + half, 3], 1e-4))
@@ -156,7 +153,7 @@ def test_given_labels_name_the_groups_and_each_gets_its_verdicts(desk, run):
     ("arguments", "words"),
     [
         (["nowhere"], "not a run folder"),
-        (["copy", "--to", "copy/metrics.csv"], "ends in .html"),
+        (["copy", "--to", "copy/metrics.csv"], "end in .html"),
         (["copy", "--to", "nowhere/page.html"], "folder that exists"),
         (["copy", "--generation", "99"], "no snapshot of generation 99"),
     ],
