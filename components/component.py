@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 from pydantic import ConfigDict, Field, ValidationInfo, field_validator
 
-from components.values import Array, Settings, Value, extremes, setting
+from components.values import Array, Draws, Settings, Value, extremes, setting
 
 __all__ = ["Array", "Column", "Component", "KindName", "Name", "Settings", "State", "column", "setting"]
 
@@ -116,5 +116,5 @@ class Component(Settings):
         """What is wrong with it in its `Kind` and `Scene`: each a dotted key of its own table (or ""), and a remedy."""
         return iter(())
 
-    def begin(self, new: dict[str, Array], rng: np.random.Generator) -> None:
+    def begin(self, new: dict[str, Array], rng: Draws) -> None:
         """Finishes the columns of entities that are being made, where their start is drawn or derived."""

@@ -9,10 +9,11 @@ from pydantic import Field
 from components.component import Array, Column, Component, KindName, State, column, setting
 from components.scene.kind import Kind
 from components.scene.scene import Scene
+from components.values import Draws
 
 
 class Edible(Component):
-    """Something that a creature eats on contact. Of several mouths the nearest gets it, and then the oldest."""
+    """Something that a creature eats on contact. Of several mouths the nearest gets it, and a tie falls by lot."""
 
     by: list[KindName] = setting(..., "The kinds that can eat it.", min_length=1)
     energy: Column = column(1.0, "What the eater gains; negative for poison.")
@@ -30,7 +31,7 @@ class Prey(Component):
 
 
 class Mouth(Component):
-    """Limits eating to one item at a time. Without it, a creature eats all that it touches."""
+    """Limits eating and catching to one thing at a time. Without it, a creature takes all that it touches."""
 
     every: Column = column(1.0, "Seconds between meals.", low=0)
 
@@ -64,5 +65,5 @@ class Crop(Component):
 
     phase = State("The share of its period that passes before its first season.")
 
-    def begin(self, new: dict[str, Array], rng: np.random.Generator) -> None:
+    def begin(self, new: dict[str, Array], rng: Draws) -> None:
         new["phase"][:] = rng.random(len(new["phase"]))

@@ -1,7 +1,7 @@
 """What a per-entity setting can be: a number, a distribution, a ramp or a gene."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,15 @@ from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, model_val
 Array = NDArray[Any]
 Genome = dict[str, Array]  # Named arrays, never changed once made, so that relatives can share them.
 Brains = dict[str, list[Genome]]  # by kind, the best first
+
+
+class Draws(Protocol):
+    """A source of random values for new entities: a world's dice, or a numpy `Generator`."""
+
+    def random(self, size: Any, /) -> Any: ...
+    def uniform(self, low: Any, high: Any, size: Any, /) -> Any: ...
+    def normal(self, loc: Any, scale: Any, size: Any, /) -> Any: ...
+    def choice(self, options: Any, size: Any, /) -> Any: ...
 
 
 class Settings(BaseModel):
@@ -146,7 +155,7 @@ def extremes(value: Any) -> tuple[float, float]:
     return value, value
 
 
-def draw(value: Any, count: int, rng: np.random.Generator, progress: float = 1.0) -> Array | float:
+def draw(value: Any, count: int, rng: Draws, progress: float = 1.0) -> Array | float:
     """The value for `count` new entities. `progress` is how far a ramp has come; a gene with no heir is random."""
     match value:
         case float() | int():

@@ -5,6 +5,7 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import esper
@@ -15,6 +16,7 @@ from components.life.heritage import Heritage
 from components.scene.scene import Scene
 from components.storage import views
 from components.storage.columns import Rows
+from components.storage.dice import Dice, first_states
 from components.storage.queue import Queue
 from components.storage.table import Table
 from components.values import Genome
@@ -55,6 +57,7 @@ class World:
         self.step = scene.world.step
         self.frame = 0  # Frames completed.
         self.next_id = 0
+        self.numbers = np.arange(arenas)  # An arena's luck comes from the seed and its number, and from nothing else.
         self.landscape = self.seed  # Seeds what stays in place from one generation to the next.
         self.epoch = 0  # Generations before this world began.
         self.counts: Counter[str] = Counter()  # agent_steps, births, immigrants, ...
@@ -63,6 +66,7 @@ class World:
         self.stocked = np.ones(arenas, bool)  # The arenas that spawners top up.
         self.systems: dict[Any, str] = {}  # Those that `install` gave esper, with their stages.
         self.streams: dict[str, np.random.Generator] = {}
+        self.dice_states: dict[str, Array] = {}
         self.tables = {
             name: Table(name, kind, creature=name in scene.creatures, measures=len(scene.measures))
             for name, kind in scene.kinds.items()
@@ -82,6 +86,11 @@ class World:
     def time(self) -> float:
         """Seconds of world time."""
         return self.frame * self.step
+
+    @property
+    def capped(self) -> frozenset[str]:
+        """The kinds that have met their cap."""
+        return frozenset(kind for kind in self.tables if self.counts[f"capped.{kind}"])
 
     def frames(self, seconds: Any) -> Any:
         """Durations as whole frames, so that no timer depends on rounding."""
@@ -105,7 +114,7 @@ class World:
         self.scene = scene
         self._drop_resources()
         for name, table in self.tables.items():
-            table.become(scene.kinds[name], stream(self.seed, "changes", name, self.frame))
+            table.become(scene.kinds[name], partial(self.dice, f"changes.{name}"))
 
     def _drop_resources(self) -> None:
         for resource in self._resources.values():
@@ -125,8 +134,18 @@ class World:
             self._with[components] = [t for t in self.tables.values() if all(c in t for c in components)]
         return [table for table in self._with[components] if table.columns.count]
 
+    def dice(self, name: str, arenas: Array) -> Dice:
+        """Random draws for rows in some arenas. Each name has a stream of its own in each arena."""
+        if name not in self.dice_states:
+            self.dice_states[name] = self.fresh_dice(self.seed, name).states
+        return Dice(self.dice_states[name], arenas)
+
+    def fresh_dice(self, seed: Sequence[int], name: str) -> Dice:
+        """Streams at their start, for a row in each arena. The world does not keep them."""
+        return Dice(first_states(int(stream(seed, name).integers(2**63)), self.numbers), np.arange(self.arenas))
+
     def rng(self, name: str) -> np.random.Generator:
-        """A system's own random stream."""
+        """A random stream that all arenas share. It suits real time, which has only one."""
         if name not in self.streams:
             self.streams[name] = stream(self.seed, name)
         return self.streams[name]
@@ -158,6 +177,8 @@ class World:
         self.stocked &= ~arenas
         for table in self.tables.values():
             self.queue.remove(table, arenas[table.arena], cause="vacated")
+            if (stale := arenas[table.waiting["arena"]]).any():
+                table.waiting.keep(~stale)
         self.settle()
 
     def settle(self) -> None:
@@ -175,7 +196,9 @@ class World:
             new["born"][:] = self.frame
             self.next_id += len(new["id"])
             if table.creature:
-                heirs = heirs or [self.heredity(table.name).random(self.rng("founders")) for _ in new["id"]]
+                if not heirs:
+                    rngs = self.dice(f"founders.{table.name}", new["arena"]).generators()
+                    heirs = list(map(self.heredity(table.name).random, rngs))
                 new |= table.kind.expressed(heirs)
             self.admit(table, new, heirs)
         self.queue = Queue()

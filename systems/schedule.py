@@ -9,9 +9,7 @@ from systems.brains.remembering import Remembering
 from systems.brains.steering import Steering
 from systems.brains.thinking import Thinking
 from systems.evolution.measuring import Measuring
-from systems.metabolism.catching import Catching
 from systems.metabolism.eating import Eating
-from systems.metabolism.grazing import Grazing
 from systems.metabolism.hunger import Hunger
 from systems.metabolism.hurting import Hurting
 from systems.physics.articulating import Articulating
@@ -44,7 +42,7 @@ STAGES: dict[Stage, list[type[System]]] = {
     "physics": [Driving, Propelling, Striding, Articulating, Colliding, Bumping, Moving],
     "senses": [Vision, Hearing, Feeling, Smelling, Locating, Scanning, Reckoning, Gauging],
     "brains": [Remembering, Thinking, Steering, Effecting],
-    "metabolism": [Catching, Eating, Grazing, Hurting, Hunger],
+    "metabolism": [Eating, Hurting, Hunger],
     "reproduction": [Dividing, Courting],
     "evolution": [Measuring],
     "upkeep": [Sounding, Marking, Ageing, Regrowing, Fruiting, Spawning, Settling, Changing],

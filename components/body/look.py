@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import AfterValidator, Field, ValidatorFunctionWrapHandler, WrapValidator
 
 from components.component import Array, Column, Component, Name, Settings, State, column, setting
+from components.values import Draws
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Coordinate = Annotated[float, Field(ge=-1000, le=1000)]
@@ -66,7 +67,7 @@ class Look(Component):
 
     rgb = State("Its colour, from 0 to 1.", (3,), start=lambda look: to_rgb(look.color))
 
-    def begin(self, new: dict[str, Array], rng: np.random.Generator) -> None:
+    def begin(self, new: dict[str, Array], rng: Draws) -> None:
         if self.color == "random":  # Any hue at full strength, so that none is lost against the grey ground.
             sixths = rng.uniform(0, 6, (len(new["rgb"]), 1))
             new["rgb"][:] = (abs((sixths + np.array([0, 4, 2])) % 6 - 3) - 1).clip(0, 1)

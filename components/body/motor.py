@@ -1,12 +1,10 @@
 """How creatures move themselves."""
 
-import math
 from collections.abc import Iterator
 from typing import Literal
 
 import numpy as np
 
-from components.body.body import Body
 from components.component import Array, Column, Component, State, column, setting
 from components.pose import Pose
 from components.scene.kind import Kind
@@ -17,20 +15,6 @@ class Motor(Component):
     """Turns a brain's outputs, or steering rules, into movement."""
 
     speed: Column = column(1.0, "The top speed, in metres a second.", low=0, high=1e5)
-
-    def problems(self, kind: Kind, scene: Scene) -> Iterator[tuple[str, str]]:
-        """A body that covers both radii in one of Bullet's steps can land past a wall's middle, and come out there."""
-        bodies = {name: body for name, other in scene.kinds.items() if (body := other.find(Body))}
-        mine = next((name for name in bodies if scene.kinds[name] is kind), None)
-        walls = [spawn.kind for spawn in scene.spawn.values() if spawn.kind in bodies and bodies[spawn.kind].fixed]
-        if mine and walls and not bodies[mine].fixed:
-            wall = min(walls, key=lambda name: scene.span(name, "size.radius"))
-            room = max(scene.span(mine, "size.radius")[0] + scene.span(wall, "size.radius")[0], 1e-3)
-            needed = math.ceil(min(scene.span(mine, "motor.speed")[1] * scene.world.step / room, 1e12) - 1e-9)
-            if needed > scene.world.substeps:
-                most = room * scene.world.substeps / scene.world.step
-                remedy = f"keep it to {most:.3g} at most, thicken them, or raise world.substeps to {needed}"
-                yield "speed", f"at this speed it could pass through the fixed bodies of kind {wall}; {remedy}"
 
     @staticmethod
     def command(motor: "Motor", pose: Pose, swerve: Array, effort: Array, step: float) -> None:

@@ -76,7 +76,7 @@ class Generational(Settings):
 class Realtime(Settings):
     """One world goes on, and creatures breed by their `division` or `mating`. A case named `realtime` applies."""
 
-    cap: int = setting(500, "No births, drops or crops take the population past this.", ge=1)
+    cap: int = setting(500, "No births, drops or crops take an arena's population past this.", ge=1)
     seconds: Seconds = setting(3600.0, "World time after which a headless run ends.")
 
 

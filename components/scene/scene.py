@@ -22,7 +22,7 @@ class Space(Settings):
     edges: Literal["walls", "wrap", "open"] = setting("walls", "Whether an edge stops, wraps or lets go.")
     sense_across_edges: bool = setting(True, "Whether senses and mouths reach over wrapped edges too.")
     step: float = setting(0.1, "Seconds in a frame.", ge=1e-4, le=100)
-    substeps: int = setting(1, "Bullet's steps in a frame.", ge=1, le=100)
+    substeps: int = setting(1, "Steps of collisions and joints in a frame.", ge=1, le=100)
     scale: float = setting(1.0, "Multiplies the area and every number of entities. `--agents` sets it.", gt=0, le=1e5)
     log_every: float = setting(60.0, "Seconds between rows of metrics in real time.", gt=0, le=1e9)
     batch: int = setting(2048, "About how many creatures play at once; arenas are batched to fit.", ge=1)

@@ -8,6 +8,7 @@ import numpy as np
 from components.component import Array, Column, Component, KindName, State, column, setting
 from components.scene.kind import Kind
 from components.scene.scene import Scene
+from components.values import Draws
 
 
 class Wave(Component):
@@ -46,7 +47,7 @@ class Pulse(Voice):
 
     phase = State("The share of a period that passes before its first pulse.")
 
-    def begin(self, new: dict[str, Array], rng: np.random.Generator) -> None:
+    def begin(self, new: dict[str, Array], rng: Draws) -> None:
         new["phase"][:] = rng.random(len(new["phase"]))
 
 

@@ -1,6 +1,6 @@
-"""Who gets what: each thing that creatures reach in a frame goes to one of them."""
+"""Who gets what: all the food and prey that creatures reach in a frame is given out in one contest."""
 
-from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
@@ -8,74 +8,106 @@ from numba import njit
 from components.component import Array
 from components.food import Mouth
 from components.pose import Pose, Size
-from components.space.grid import Grid, Pairs
+from components.space.grid import Grid
 from components.storage.table import Table
 from components.world import World
 
-
-def touches(
-    world: World, prizes: Table, kinds: list[str], within: float | None, *, swept: bool = True, mouths: bool = False
-) -> list[tuple[Table, Pairs]]:
-    """Each table that has reached some prizes, with the pairs from prize to claimant."""
-    found = []
-    for table in (world.tables[kind] for kind in dict.fromkeys(kinds)):
-        if not len(table):
-            continue
-        able = table.alive & (table[Mouth].ready <= world.frame) if mouths and Mouth in table else table.alive
-        ours, theirs = (table[Pose].moved, table[Size].radius), (prizes[Pose].moved, prizes[Size].radius)
-        grid, reach = world.resource(Grid), _reach(*ours, *theirs, within or 0.0)
-        # Sorting a row into the grid costs less than asking about one, so the smaller table asks.
-        few = len(prizes) <= len(table)
-        pairs = grid.pairs(prizes, table, reach) if few else grid.pairs(table, prizes, reach).reversed()
-        if len(pairs.here):
-            touching = _touching(*pairs[:3], *theirs, prizes.alive, *ours, able, within or 0.0, swept)
-            if len(touching):
-                found.append((table, pairs.where(touching)))
-    return found
+UNLIMITED, MOUTH, GRAZING = range(3)  # What a claim occupies. A mouth, or a grazer, wins one claim at most.
 
 
-def claims(
-    world: World, prizes: Table, kinds: list[str], within: float | None, *, swept: bool = True, mouths: bool = False
-) -> Iterator[tuple[Table, Array, Array]]:
-    """Yields each claiming table with its rows and the rows of the prizes they get: the nearest first, then by id.
+class Claims(NamedTuple):
+    """The creatures of one table that have reached things of another, with a row for each such pair."""
 
-    With `mouths`, a creature that has a `mouth` must be ready, and gets one prize at most.
+    prizes: Table
+    claimants: Table
+    occupies: int
+    prize: Array
+    claimant: Array
+    distance: Array
+
+
+def hungry(world: World, table: Table) -> Array:
+    """A mask of those that can eat or catch in this frame."""
+    return table.alive & (table[Mouth].ready <= world.frame) if Mouth in table else table.alive
+
+
+def reached(
+    world: World, prizes: Table, claimants: Table, able: Array, within: float | None, swept: bool
+) -> tuple[Array, Array, Array]:
+    """The rows of prizes, the rows of the `able` claimants that are in reach of them, and their distances."""
+    ours, theirs = (claimants[Pose].moved, claimants[Size].radius), (prizes[Pose].moved, prizes[Size].radius)
+    grid, reach = world.resource(Grid), _reach(*ours, *theirs, within or 0.0, swept)
+    if len(prizes) <= len(claimants):  # Sorting a row into the grid costs less than asking about one.
+        pairs = grid.pairs(prizes, claimants, reach, ordered=False)
+    else:
+        pairs = grid.pairs(claimants, prizes, reach, ordered=False).reversed()
+    if not len(pairs.here):
+        return pairs.here, pairs.there, pairs.distance
+    return _touching(*pairs, *theirs, prizes.alive, *ours, able, within or 0.0, swept)
+
+
+def award(world: World, claims: list[Claims]) -> list[tuple[Array, Array]]:
+    """For each of the claims, the rows of the winners and of their prizes. The nearest wins, and ties fall by lot.
+
+    What has been won is gone, unless it is grazed. So a creature that has been caught wins nothing further away.
     """
-    found = touches(world, prizes, kinds, within, swept=swept, mouths=mouths)
-    if not found:
-        return
-    each = [
-        (pairs.here, table.id[pairs.there], pairs.distance, np.full(len(pairs.here), mouths and Mouth in table))
-        for table, pairs in found
+    parts = [
+        _named(each.prize, each.claimant, each.prizes.id, each.claimants.id, each.claimants.arena, each.occupies)
+        for each in claims
     ]
-    prize, ids, distance, once = each[0] if len(each) == 1 else map(np.concatenate, zip(*each, strict=True))
-    won = _award(np.lexsort((prize, ids, distance)), prize.astype(np.int64), ids, once)
-    for table, pairs in found:
-        mine, won = won[: len(pairs.here)].nonzero()[0], won[len(pairs.here) :]
-        if len(mine):
-            yield table, pairs.there[mine], pairs.here[mine]
+    prize, claimant, arena, occupies = parts[0] if len(parts) == 1 else np.concatenate(parts, 1)
+    distance = claims[0].distance if len(claims) == 1 else np.concatenate([each.distance for each in claims])
+    won = _granted(world.dice("contests", arena).ranked(distance, prize, claimant), prize, claimant, occupies)
+    results = []
+    for each in claims:
+        own, won = won[: len(each.prize)], won[len(each.prize) :]
+        results.append(_winners(own, each.claimant, each.prize))
+    return results
 
 
 @njit(cache=True)
-def _award(order: Array, prizes: Array, claimants: Array, once: Array) -> Array:
-    """Grants claims in order, unless the prize is gone, or a claimant marked `once` is served."""
-    won, gone, served = np.zeros(len(order), np.bool_), {-1}, {-1}
-    for claim in order:
-        if prizes[claim] not in gone and claimants[claim] not in served:
-            won[claim] = True
-            gone.add(prizes[claim])
-            if once[claim]:
-                served.add(claimants[claim])
-    return won
+def _named(prize: Array, claimant: Array, prize_ids: Array, ids: Array, arena: Array, occupies: int) -> Array:
+    """(4, pairs): the ids of the prize and the claimant, their arena, and what the claim occupies."""
+    named = np.empty((4, len(prize)), np.int64)
+    for pair in range(len(prize)):
+        named[0, pair], named[1, pair] = prize_ids[prize[pair]], ids[claimant[pair]]
+        named[2, pair], named[3, pair] = arena[claimant[pair]], occupies
+    return named
 
 
 @njit(cache=True)
-def _reach(moved: Array, radius: Array, other_moved: Array, other_radius: Array, within: float) -> float:
+def _granted(order: Array, prize: Array, claimant: Array, occupies: Array) -> Array:
+    """Each claim's turn if it is granted, and else -1."""
+    turns, gone, busy = np.full(len(order), -1), {-1}, {-1}
+    for turn, claim in enumerate(order):
+        place = 3 * claimant[claim] + occupies[claim]
+        if prize[claim] not in gone and claimant[claim] not in gone and place not in busy:
+            turns[claim] = turn
+            if occupies[claim] != GRAZING:
+                gone.add(prize[claim])
+            if occupies[claim] != UNLIMITED:
+                busy.add(place)
+    return turns
+
+
+@njit(cache=True)
+def _winners(turns: Array, claimant: Array, prize: Array) -> tuple[Array, Array]:
+    """The granted pairs in their turns, which unlike their own order depend on nothing outside their arena."""
+    pairs = np.full(turns.max() + 1, -1)
+    for pair in range(len(turns)):
+        if turns[pair] >= 0:
+            pairs[turns[pair]] = pair
+    pairs = pairs[pairs >= 0]
+    return claimant[pairs], prize[pairs]
+
+
+@njit(cache=True)
+def _reach(moved: Array, radius: Array, other_moved: Array, other_radius: Array, within: float, swept: bool) -> float:
     """How far apart two can end a frame in which they touched."""
     strides = 0.0
     for steps in (moved, other_moved):
         longest = 0.0
-        for row in range(len(steps)):
+        for row in range(len(steps) * swept):
             longest = max(longest, steps[row, 0] ** 2 + steps[row, 1] ** 2)
         strides += np.sqrt(longest)
     return (within or radius.max() + other_radius.max()) + strides
@@ -86,6 +118,7 @@ def _touching(
     here: Array,
     there: Array,
     offset: Array,
+    distance: Array,
     moved: Array,
     radius: Array,
     free: Array,
@@ -94,15 +127,15 @@ def _touching(
     able: Array,
     within: float,
     swept: bool,
-) -> Array:
-    """The pairs that came within reach at any point of the frame's path, or with `swept` off, at its end."""
-    touching, count = np.empty(len(here), np.int64), 0
+) -> tuple[Array, Array, Array]:
+    """Keeps the pairs that came within reach at any point of the frame's path, or with `swept` off, at its end."""
+    count = 0
     for pair in range(len(here)):
         i, j, x, y = here[pair], there[pair], offset[pair, 0], offset[pair, 1]
         dx, dy = other_moved[j, 0] - moved[i, 0], other_moved[j, 1] - moved[i, 1]
         back = min(max((x * dx + y * dy) / (dx * dx + dy * dy + 1e-18), 0.0), 1.0) if swept else 0.0
         reach = within or radius[i] + other_radius[j]
         if free[i] and able[j] and (x - back * dx) ** 2 + (y - back * dy) ** 2 <= reach * reach:
-            touching[count] = pair
+            here[count], there[count], distance[count] = i, j, distance[pair]
             count += 1
-    return touching[:count]
+    return here[:count], there[:count], distance[:count]

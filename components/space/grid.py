@@ -9,6 +9,8 @@ from components.component import Array
 from components.storage.table import Table
 from components.world import World
 
+FEW = 24  # Things in an arena, up to which looking at them all costs less than sorting them into cells.
+
 
 class Pairs(NamedTuple):
     """Pairs of rows within reach of each other, grouped by rising `here`."""
@@ -45,12 +47,17 @@ class Grid:
     def __init__(self, world: World) -> None:
         space = world.scene.world
         self.period = space.size if space.edges == "wrap" and space.sense_across_edges else (0.0, 0.0)
+        self._arenas = world.arenas
         self._room: dict[object, int] = {}  # How many pairs each query found last time: a hint, never a limit.
 
-    def pairs(self, here: Table, there: Table, reach: float) -> Pairs:
-        """All pairs in one arena whose centres are within reach on the ground. Nothing is paired with itself."""
+    def pairs(self, here: Table, there: Table, reach: float, *, ordered: bool = True) -> Pairs:
+        """All pairs in one arena whose centres are within reach on the ground. Nothing is paired with itself.
+
+        A row's pairs come by rising `there`, so that a sum over them rounds the same whatever the other arenas hold.
+        A caller whose result cannot depend on their order saves the sorting with `ordered=False`.
+        """
         places = here.columns["pose.position"], here.arena, there.columns["pose.position"], there.arena
-        return self.between(*places, reach, same=here is there, key=(here.name, there.name))
+        return self.between(*places, reach, same=here is there, key=(here.name, there.name), ordered=ordered)
 
     def between(
         self,
@@ -63,15 +70,61 @@ class Grid:
         same: bool = False,
         key: object = None,
         period: tuple[float, float] | None = None,
+        ordered: bool = True,
     ) -> Pairs:
         """The same for any two (rows, 3) arrays of places. `key` names the query, to size its answer."""
         room, (width, depth) = self._room.get(key, 0), period or self.period
+        query = here, here_arena, there, there_arena, float(reach), same, width, depth
+        few = len(there) <= FEW * self._arenas
         while True:
-            count, *found = _search(here, here_arena, there, there_arena, float(reach), same, width, depth, room)
+            count, *found = _scan(*query, self._arenas, room) if few else _search(*query, ordered, room)
             if count <= room:
                 self._room[key] = max(count + count // 4 + 16, room - room // 16)
                 return Pairs(*found)
             room = count
+
+
+@njit(cache=True, inline="always")
+def _shortest(way: float, side: float) -> float:
+    """Over a wrapped edge if that is nearer. A side of 0 does not wrap."""
+    return way - side if 2 * way >= side else way + side if 2 * way < -side else way
+
+
+@njit(cache=True, nogil=True)
+def _scan(
+    here: Array,
+    here_arena: Array,
+    there: Array,
+    there_arena: Array,
+    reach: float,
+    same: bool,
+    width: float,
+    depth: float,
+    arenas: int,
+    room: int,
+) -> tuple[int, Array, Array, Array, Array]:
+    """As `_search`, by looking at all that each arena holds. A row of `here` in arena -1 finds nothing."""
+    starts = np.zeros(arenas + 3, np.uint32)
+    for j in range(len(there)):
+        starts[there_arena[j] + 3] += 1
+    for arena in range(arenas):
+        starts[arena + 3] += starts[arena + 2]
+    rows, xs, ys = np.empty(len(there), np.int32), np.empty(len(there)), np.empty(len(there))
+    for j in range(len(there)):
+        k = starts[there_arena[j] + 2]
+        starts[there_arena[j] + 2] += 1
+        rows[k], xs[k], ys[k] = j, there[j, 0], there[j, 1]
+    first, second = np.empty(room + 1, np.int32), np.empty(room + 1, np.int32)
+    offset, distance, count = np.empty((room + 1, 2)), np.empty(room + 1), np.uint64(0)
+    for i in range(len(here)):
+        x, y = here[i, 0], here[i, 1]
+        for n in range(np.uint64(starts[here_arena[i] + 1]), np.uint64(starts[here_arena[i] + 2])):
+            dx, dy, slot = _shortest(xs[n] - x, width), _shortest(ys[n] - y, depth), min(count, np.uint64(room))
+            first[slot], second[slot], distance[slot] = i, rows[n], dx * dx + dy * dy
+            offset[slot, 0], offset[slot, 1] = dx, dy
+            count += np.uint64((dx * dx + dy * dy <= reach * reach) & ((rows[n] != i) | (not same)))
+    kept = min(count, np.uint64(room))
+    return int(np.int64(count)), first[:kept], second[:kept], offset[:kept], np.sqrt(distance[:kept])
 
 
 @njit(cache=True, inline="always")
@@ -95,6 +148,7 @@ def _search(
     same: bool,
     width: float,
     depth: float,
+    ordered: bool,
     room: int,
 ) -> tuple[int, Array, Array, Array, Array]:
     """Returns how many pairs there are, and as many of them as `room` allows."""
@@ -122,10 +176,12 @@ def _search(
     half_x, half_y = (width / 2, depth / 2) if width else (np.inf, np.inf)
     for i in range(len(here) if len(there) else 0):
         # Near a wrapped edge, ask again from the point's image beyond the opposite edge.
+        begun = min(count, np.uint64(room))
         images_x, images_y = 1 + (abs(here[i, 0]) + reach > half_x), 1 + (abs(here[i, 1]) + reach > half_y)
         for image in range(images_x * images_y):
-            x = here[i, 0] - (np.copysign(width, here[i, 0]) if image & (images_x - 1) else 0.0)
-            y = here[i, 1] - (np.copysign(depth, here[i, 1]) if image >= images_x else 0.0)
+            beyond_x = np.copysign(width, here[i, 0]) if image & (images_x - 1) else 0.0
+            beyond_y = np.copysign(depth, here[i, 1]) if image >= images_x else 0.0
+            x, y = here[i, 0] - beyond_x, here[i, 1] - beyond_y
             column, row = int(np.floor(x * per_metre)), int(np.floor(y * per_metre))
             for strip in range(_strip(here_arena[i], row - 1), _strip(here_arena[i], row + 2)):
                 # A row's three cells are neighbouring buckets, in two runs where they pass the end of the array.
@@ -137,13 +193,30 @@ def _search(
                         found += np.uint64((xs[n] - x) * (xs[n] - x) + (ys[n] - y) * (ys[n] - y) <= reach * reach)
                 for each in range(found):
                     n, slot = close[each], min(count, np.uint64(room))
-                    dx, dy = xs[n] - x, ys[n] - y
+                    dx, dy = xs[n] - here[i, 0] + beyond_x, ys[n] - here[i, 1] + beyond_y
                     first[slot], second[slot], distance[slot] = i, rows[n], np.sqrt(dx * dx + dy * dy)
                     offset[slot, 0], offset[slot, 1] = dx, dy
                     wanted = (strips[n] == strip) & ((rows[n] != i) | (not same))
                     count += np.uint64(wanted & (-half_x <= dx) & (dx < half_x) & (-half_y <= dy) & (dy < half_y))
+        if ordered and begun + np.uint64(1) < count <= room:
+            _sort(second, offset, distance, np.int64(begun), np.int64(count))
     kept = min(count, np.uint64(room))
     return int(np.int64(count)), first[:kept], second[:kept], offset[:kept], distance[:kept]
+
+
+@njit(cache=True, nogil=True)
+def _sort(there: Array, offset: Array, distance: Array, start: int, stop: int) -> None:
+    """Shell's sort of some pairs by `there`, in place."""
+    gap = (stop - start) // 8 + 1
+    while gap:
+        for pair in range(start + gap, stop):
+            row, x, y, far, to = there[pair], offset[pair, 0], offset[pair, 1], distance[pair], pair
+            while to - gap >= start and there[to - gap] > row:
+                there[to], distance[to] = there[to - gap], distance[to - gap]
+                offset[to, 0], offset[to, 1] = offset[to - gap, 0], offset[to - gap, 1]
+                to -= gap
+            there[to], offset[to, 0], offset[to, 1], distance[to] = row, x, y, far
+        gap = (gap + 1) // 3
 
 
 @njit(cache=True)

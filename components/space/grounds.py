@@ -1,74 +1,75 @@
 """The Bullet worlds that skeletons walk in, and who walks in which."""
 
 import numpy as np
+from numba import njit
 from panda3d.bullet import BulletPlaneShape, BulletRigidBodyNode, BulletWorld
 from panda3d.core import BitMask32, NodePath
 
 from components.body.skeleton import Skeleton
 from components.component import Array
 from components.space.anatomy import Anatomy
-from components.space.bullet import dealt
 from components.space.grid import Grid
-from components.space.nearness import islands
 from components.space.panda import configured
-from components.space.rigs import Rigs
+from components.space.rigs import GROUND, PLAIN, SLENDER, STOUT, Rigs
 from components.world import World
 
-ARENAS = 10  # in a Bullet world, which has 32 collision groups
-STOUT, SLENDER, PLAIN = GROUPS = range(3)  # of an arena: two sorts of parts, and plain bodies
-GROUND = len(GROUPS) * ARENAS
 CROWD = 160  # Skeletons to a Bullet world. Its solver looks through all joints for each group of bodies in contact.
+PLOT = 30  # A plot's side, in extents of a body. It has one Bullet world throughout, so that bodies seldom change.
+REGION = 256.0  # Metres. Bullet computes in float32, so each region of this side has an origin of its own.
+Home = tuple[int, int, int, int]  # Names a Bullet world: the arena, the region's x and y, and a share of the crowd.
 
 
 class Grounds:
-    """A world's resource. Arenas lie in one place, so that all are equally precise, and each has collision groups of
-    its own. A large crowd is dealt among several Bullet worlds."""
+    """A world's resource. No two arenas share a Bullet world, and a large crowd is dealt among several."""
 
     def __init__(self, world: World) -> None:
         self.substep, self._grid = world.step / world.scene.world.substeps, world.resource(Grid)
+        self._arenas = world.arenas
         self.rigs = [
             Rigs(world.resource(Anatomy, name), self.substep)
-            for name, table in world.tables.items()
+            for name, table in sorted(world.tables.items())
             if Skeleton in table
         ]
         self.close()
 
     def homes(self, arena: Array, position: Array, extent: Array) -> Array:
-        """For each body, the number of its Bullet world. Those that could touch, even through others, share one."""
-        block = arena // ARENAS
-        if self._deal == 1 or not len(arena):
-            return block * self._deal
-        places = position, arena, position, arena
-        pairs = self._grid.between(*places, 2 * extent.max(), same=True, key=Grounds, period=(0.0, 0.0))
-        rows, _, firsts = islands(*pairs, extent, np.ones(len(arena)), position)
-        leader = np.arange(len(arena))
-        leader[rows] = firsts
-        widest = max(rigs.anatomy.extent for rigs in self.rigs)
-        return block * self._deal + dealt(position[leader], arena, widest, self._deal)
+        """(bodies, 4): each one's `Home`. Those that could touch, even through others, share one."""
+        homes = np.zeros((len(arena), 4), np.int64)
+        homes[:, 0] = arena
+        if len(arena) and (self._shares.max() > 1 or abs(position).max() >= REGION / 2):
+            places = position, arena, position, arena
+            pairs = self._grid.between(*places, 2 * extent.max(), same=True, key=Grounds, period=(0.0, 0.0))
+            led = position[_leaders(pairs.here, pairs.there, pairs.distance, extent), :2]
+            x, y = (led // (PLOT * max(rigs.anatomy.extent for rigs in self.rigs))).astype(np.int64).T
+            homes[:, 1:3], homes[:, 3] = np.rint(led / REGION), (x + 7 * y) % self._shares[arena]
+        return homes
 
-    def of(self, home: int, arena: int) -> tuple[BulletWorld, int]:
-        """A Bullet world, and an arena's first group in it."""
+    def of(self, home: Home) -> BulletWorld:
         if home not in self.physics:
             self.physics[home] = _with_ground()
-        return self.physics[home], len(GROUPS) * (arena % ARENAS)
+        return self.physics[home]
 
     def close(self) -> None:
-        """Starts afresh, with enough Bullet worlds for the crowd as it is now."""
-        self.physics: dict[int, BulletWorld] = {}
-        self.guests: dict[tuple[int, int], tuple[NodePath, BulletRigidBodyNode]] = {}  # Plain bodies, by home and id.
+        """Starts afresh, with enough Bullet worlds for each crowd as it is now."""
+        self.physics: dict[Home, BulletWorld] = {}
+        self.guests: dict[tuple, tuple[NodePath, BulletRigidBodyNode]] = {}  # Plain bodies, by home, id and build.
         for rigs in self.rigs:
             rigs.clear()
-        blocks = np.concatenate([rigs.table.arena for rigs in self.rigs]) // ARENAS
-        self._deal = max(-(-int(np.bincount(blocks).max(initial=0)) // CROWD), 1)  # Bullet worlds to a block of arenas.
+        crowds = np.bincount(np.concatenate([rigs.table.arena for rigs in self.rigs]), minlength=self._arenas)
+        self._shares = np.maximum(-(-crowds // CROWD), 1)
+
+
+def origins(homes: Array) -> Array:
+    """(bodies, 2): the place that Bullet calls zero in each home."""
+    return homes[:, 1:3] * REGION
 
 
 def _with_ground() -> BulletWorld:
     with configured("bullet-filter-algorithm groups-mask"):  # A world reads this as it is made.
         physics = BulletWorld()
-    for first in range(0, len(GROUPS) * ARENAS, len(GROUPS)):  # By default, a group meets only itself.
-        for one, other, meet in ((STOUT, PLAIN, True), (SLENDER, PLAIN, True), (SLENDER, SLENDER, False)):
-            physics.set_group_collision_flag(first + one, first + other, meet)
-    for group in range(GROUND):
+    for one, other, meet in ((STOUT, PLAIN, True), (SLENDER, PLAIN, True), (SLENDER, SLENDER, False)):
+        physics.set_group_collision_flag(one, other, meet)  # By default, a group meets only itself.
+    for group in (STOUT, SLENDER, PLAIN):
         physics.set_group_collision_flag(group, GROUND, True)
     ground = BulletRigidBodyNode("ground")
     ground.add_shape(BulletPlaneShape((0, 0, 1), 0))
@@ -76,3 +77,16 @@ def _with_ground() -> BulletWorld:
     ground.set_into_collide_mask(BitMask32.bit(GROUND))
     physics.attach(ground)
     return physics
+
+
+@njit(cache=True)
+def _leaders(here: Array, there: Array, distance: Array, extent: Array) -> Array:
+    """For each row, the lowest one that it could touch, even through others."""
+    leader, changed = np.arange(len(extent)), True
+    while changed:
+        changed = False
+        for pair in range(len(here)):
+            i, j = here[pair], there[pair]
+            if leader[j] < leader[i] and distance[pair] <= extent[i] + extent[j]:
+                leader[i], changed = leader[leader[j]], True
+    return leader

@@ -1,5 +1,6 @@
 """Which capsules touch."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -11,13 +12,15 @@ from components.space.grid import Grid
 from components.storage.table import Table
 from components.world import World
 
-SKIN = 0.04  # Metres: Bullet holds a contact until the gap is about this wide.
+SKIN = 0.04  # Metres: shapes touch while the gap is narrower than this,
+FINE_SKIN = 0.1  # and than this share of their two radii.
 
 
 class Capsules(NamedTuple):
     """The shapes of a table's entities."""
 
     table: Table
+    rows: Array | slice  # The entities that these are the shapes of. They reach from there.
     ends: Array  # (entities, shapes, 2, 3) in the world
     radius: Array  # (entities, shapes)
     extent: float  # The farthest that any reaches from its entity's place.
@@ -31,48 +34,34 @@ class Capsules(NamedTuple):
             ends[:, 0, :, :2] += forward(pose.heading)[:, None] * size.length[:, None, None] * [[-0.5], [0.5]]
         if not level:
             ends[..., 2] = size.radius[:, None, None]
-        return cls(table, ends, size.radius[:, None], float((size.radius + size.length / 2).max()))
+        return cls(table, slice(None), ends, size.radius[:, None], float((size.radius + size.length / 2).max()))
+
+    @classmethod
+    def along(cls, table: Table, rows: Array | slice, moves: Array, radius: Array) -> "Capsules":
+        """The level paths of discs that start at some entities, and make (rows, 2) moves."""
+        ends = table[Pose].position[rows].repeat(2, 0).reshape(-1, 1, 2, 3)
+        ends[:, 0, 1, :2] += moves
+        return cls(table, rows, ends, radius[:, None], float((radius + np.hypot(*moves.T)).max()))
+
+
+def obstructed(world: World, paths: Capsules, obstacles: Iterable[Table]) -> Array:
+    """A mask of the paths that run into something. One that starts in touch with it may still lead away."""
+    moves, stopped = paths.ends[:, 0, 1, :2] - paths.ends[:, 0, 0, :2], np.zeros(len(paths.ends), bool)
+    for others in filter(len, obstacles):
+        rows, _, _, points = touching(world, paths, Capsules.of(others, level=True))
+        stopped[rows[(points * moves[rows]).sum(1) > 0]] = True
+    return stopped
 
 
 def touching(world: World, ours: Capsules, theirs: Capsules) -> tuple[Array, Array, Array, Array]:
     """Each contact's row of ours, shape of ours, row of theirs, and (x, y) from our entity to the point of contact."""
     here, there, space = ours.table, theirs.table, world.scene.world
-    places = here[Pose].position, here.arena, there[Pose].position, there.arena
+    places = here[Pose].position[ours.rows], here.arena[ours.rows], there[Pose].position, there.arena
     period = space.size if space.edges == "wrap" else (0.0, 0.0)
     reach, key = ours.extent + theirs.extent + SKIN, (touching, here, there)
-    pairs = world.resource(Grid).between(*places, reach, same=here is there, key=key, period=period)
+    same = here is there and isinstance(ours.rows, slice)
+    pairs = world.resource(Grid).between(*places, reach, same=same, key=key, period=period, ordered=False)
     return _contacts(*pairs[:3], places[0], ours.ends, ours.radius, places[2], theirs.ends, theirs.radius)
-
-
-@njit(cache=True)
-def islands(
-    here: Array, there: Array, offset: Array, distance: Array, extent: Array, mass: Array, position: Array
-) -> tuple[Array, Array, Array]:
-    """The rows that could touch another, island by island; places for them that put neighbours over a wrapped edge
-    side by side; and the lowest row of each one's island."""
-    starts = np.searchsorted(here, np.arange(len(position) + 1))
-    places, rows = np.empty((len(position), 2)), np.empty(len(position), np.int64)
-    roots = np.empty(len(position), np.int64)
-    seen, count = np.zeros(len(position), np.bool_), 0
-    for root in range(len(position)):
-        if seen[root] or starts[root] == starts[root + 1]:
-            continue
-        first = done = count
-        rows[count], places[count], seen[root] = root, position[root, :2], True
-        count += 1
-        while done < count:
-            i, roots[done] = rows[done], root
-            for pair in range(starts[i], starts[i + 1]):
-                j = there[pair]
-                if not seen[j] and distance[pair] <= extent[i] + extent[j] and mass[i] + mass[j] > 0:
-                    rows[count], seen[j] = j, True
-                    places[count, 0] = places[done, 0] + offset[pair, 0]
-                    places[count, 1] = places[done, 1] + offset[pair, 1]
-                    count += 1
-            done += 1
-        if count == first + 1:
-            count = first
-    return rows[:count], places[:count], roots[:count]
 
 
 @njit(cache=True)
@@ -98,7 +87,8 @@ def _contacts(
                 x, y = offset[pair, 0] - other_position[j, 0], offset[pair, 1] - other_position[j, 1]
                 near, gap = _closest(start, along, *_segment(other_ends, j, q, x, y))
                 distance = np.sqrt(_dot(gap, gap))
-                if distance <= radius[i, p] + other_radius[j, q] + SKIN:
+                radii = radius[i, p] + other_radius[j, q]
+                if distance <= radii + min(SKIN, FINE_SKIN * radii):
                     share = radius[i, p] / (distance + 1e-12)
                     found[0, count], found[1, count], found[2, count] = i, p, j
                     points[count, 0], points[count, 1] = near[0] + gap[0] * share, near[1] + gap[1] * share

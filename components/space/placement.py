@@ -2,18 +2,23 @@
 
 import numpy as np
 
+from components.body.body import Body
+from components.body.skeleton import Skeleton
+from components.classic.bumper import Bumper
 from components.component import Array
 from components.pose import Pose, Size
 from components.scene.scene import Space
 from components.scene.spawn import PIECE, Spawn
+from components.space.nearness import Capsules, obstructed
 from components.storage.columns import Rows
+from components.storage.dice import Dice
 from components.storage.table import Table
 from components.world import World
 
 
-def in_disc(count: int, radius: Array | float, rng: np.random.Generator) -> Array:
-    """(count, 2) points spread evenly over a disc."""
-    return _at_random_bearings(radius * np.sqrt(rng.random(count)), rng)
+def in_disc(radius: Array | float, dice: Dice) -> Array:
+    """(rows, 2) points spread evenly over a disc."""
+    return _at_random_bearings(radius * np.sqrt(dice.random()), dice)
 
 
 def confined(places: Array, space: Space) -> Array:
@@ -24,47 +29,53 @@ def confined(places: Array, space: Space) -> Array:
     return np.minimum(np.maximum(places, -half), half) if space.edges == "walls" else places
 
 
-def beside(world: World, source: Table, rows: Array, table: Table, within: float, rng: np.random.Generator) -> Rows:
-    """Drafts one entity near each of some rows of another table, in its arena and facing anywhere."""
-    new = table.draft(len(rows), rng)
-    new["arena"] = source.arena[rows]
-    places = source[Pose].position[rows, :2] + in_disc(len(rows), within, rng)
-    new["pose.position"][:, :2] = confined(places, world.scene.world)
-    new["pose.heading"] = rng.uniform(-np.pi, np.pi, len(rows))
+def beside(world: World, source: Table, rows: Array, table: Table, within: Array | float) -> Rows:
+    """Drafts one entity near each of some rows of a table, in its arena and facing anywhere.
+
+    What walls would stop never appears beyond one. If the way to its place is barred, it appears at the source.
+    """
+    dice = world.dice(f"beside.{source.name}.{table.name}", source.arena[rows])
+    new, ways = table.draft(len(rows), dice), in_disc(within, dice)
+    if len(rows) and (walls := _walls(world, table)):
+        ways[obstructed(world, Capsules.along(source, rows, ways, new["size.radius"]), walls)] = 0
+    new["arena"], new["pose.heading"] = dice.arenas, dice.uniform(-np.pi, np.pi)
+    new["pose.position"][:, :2] = confined(source[Pose].position[rows, :2] + ways, world.scene.world)
     return new
 
 
-def placed(world: World, name: str, arenas: Array, rng: np.random.Generator) -> Rows:
-    """Drafts what a spawner makes: an entity, a clump or a line for each entry of `arenas`."""
+def placed(world: World, name: str, dice: Dice) -> Rows:
+    """Drafts what a spawner makes: an entity, a clump or a line for each row of the dice, which rise by arena."""
     spawn = world.scene.spawn[name]
-    table, count = world.tables[spawn.kind], len(arenas)
+    table, count = world.tables[spawn.kind], len(dice.arenas)
     if spawn.line:
         places, headings, lengths = _pieces(np.array(spawn.line))
-        new = table.draft(count * len(places), rng, spawn.changes)
-        new["arena"], new["size.length"] = arenas.repeat(len(places)), np.tile(lengths, count)
+        dice = dice.at(dice.arenas.repeat(len(places)))
+        new = table.draft(len(dice.arenas), dice, spawn.changes)
         new["pose.position"][:, :2], new["pose.heading"] = np.tile(places, (count, 1)), np.tile(headings, count)
+        new["size.length"] = np.tile(lengths, count)
     else:
-        places = scattered(world, spawn, arenas, rng)
+        places = scattered(world, spawn, dice)
         if spawn.clump:
-            clumps = np.arange(count).repeat(rng.integers(*spawn.clump.size, count, endpoint=True))
-            new = table.draft(count if spawn.clump.alike else len(clumps), rng, spawn.changes)
+            clumps = np.arange(count).repeat(dice.integers(spawn.clump.size[0], spawn.clump.size[1] + 1))
+            drawing = dice if spawn.clump.alike else dice.at(dice.arenas[clumps])
+            new = table.draft(len(drawing.arenas), drawing, spawn.changes)
             if spawn.clump.alike:
                 new = {column: values[clumps] for column, values in new.items()}
             new["clump"] = world.counts["clumps"] + clumps
             world.counts["clumps"] += count
-            arenas, places = arenas[clumps], places[clumps] + in_disc(len(clumps), spawn.clump.within, rng)
+            dice = dice.at(dice.arenas[clumps])
+            places = places[clumps] + in_disc(spawn.clump.within, dice)
         else:
-            new = table.draft(count, rng, spawn.changes)
-        new["arena"], new["pose.position"][:, :2] = arenas, confined(places, world.scene.world)
-        anywhere = rng.uniform(-np.pi, np.pi, len(arenas))
-        new["pose.heading"][:] = anywhere if spawn.heading is None else np.radians(spawn.heading)
-    new["spawner"][:] = list(world.scene.spawn).index(name)
+            new = table.draft(count, dice, spawn.changes)
+        new["pose.position"][:, :2] = confined(places, world.scene.world)
+        new["pose.heading"][:] = dice.uniform(-np.pi, np.pi) if spawn.heading is None else np.radians(spawn.heading)
+    new["arena"], new["spawner"][:] = dice.arenas, list(world.scene.spawn).index(name)
     return new
 
 
-def scattered(world: World, spawn: Spawn, arenas: Array, rng: np.random.Generator) -> Array:
-    """(len(arenas), 2) random places, as a spawner's placement says."""
-    count, centre = len(arenas), np.array(spawn.at or (0.0, 0.0))
+def scattered(world: World, spawn: Spawn, dice: Dice) -> Array:
+    """(rows, 2) random places, as a spawner's placement says."""
+    arenas, count, centre = dice.arenas, len(dice.arenas), np.array(spawn.at or (0.0, 0.0))
     if spawn.spacing:
         centre = centre + np.outer(np.arange(count) - arenas.searchsorted(arenas), spawn.spacing)
     if spawn.inside:
@@ -72,22 +83,30 @@ def scattered(world: World, spawn: Spawn, arenas: Array, rng: np.random.Generato
         rows = np.flatnonzero(zones.columns["spawner"] == list(world.scene.spawn).index(spawn.inside))
         rows = rows[zones.arena[rows].argsort(kind="stable")]
         first, last = (zones.arena[rows].searchsorted(arenas, side) for side in ("left", "right"))
-        housed, places = last > first, np.empty((count, 2))
-        zone = rows[rng.integers(first[housed], last[housed])]
-        places[housed] = zones[Pose].position[zone, :2] + in_disc(len(zone), zones[Size].radius[zone], rng)
-        places[~housed] = (rng.random((count - len(zone), 2)) - 0.5) * world.scene.world.size
+        housed, places = last > first, (dice.random((count, 2)) - 0.5) * world.scene.world.size
+        dice = dice.at(arenas[housed])
+        zone = rows[dice.integers(first[housed], last[housed])]
+        places[housed] = zones[Pose].position[zone, :2] + in_disc(zones[Size].radius[zone], dice)
         return places
     if spawn.spread:
         kept = 1.0 if spawn.within is None else -np.expm1(-0.5 * (spawn.within / spawn.spread) ** 2)
-        return centre + _at_random_bearings(spawn.spread * np.sqrt(-2 * np.log1p(-kept * rng.random(count))), rng)
+        return centre + _at_random_bearings(spawn.spread * np.sqrt(-2 * np.log1p(-kept * dice.random())), dice)
     if spawn.within is not None:
-        return centre + in_disc(count, spawn.within, rng)
+        return centre + in_disc(spawn.within, dice)
     exact = (spawn.at or spawn.spread == 0) and not spawn.box
-    return centre + (rng.random((count, 2)) - 0.5) * (0 if exact else spawn.box or world.scene.world.size)
+    return centre + (dice.random((count, 2)) - 0.5) * (0 if exact else spawn.box or world.scene.world.size)
 
 
-def _at_random_bearings(distances: Array, rng: np.random.Generator) -> Array:
-    return (distances * np.exp(2j * np.pi * rng.random(len(distances)))).view(np.float64).reshape(-1, 2)
+def _walls(world: World, table: Table) -> list[Table]:
+    """The tables whose entities stop those of this one."""
+    walls = [world.tables[kind] for kind in table[Bumper].against] if Bumper in table else []
+    if Skeleton in table or (Body in table and not table[Body].fixed):
+        walls += [other for other in world.tables_with(Body) if other[Body].fixed]
+    return walls
+
+
+def _at_random_bearings(distances: Array, dice: Dice) -> Array:
+    return (distances * np.exp(2j * np.pi * dice.random())).view(np.float64).reshape(-1, 2)
 
 
 def _pieces(points: Array) -> tuple[Array, Array, Array]:

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable
 from itertools import repeat
+from typing import Any
 
 import numpy as np
 from numba import njit
@@ -22,10 +23,22 @@ from components.component import Array
 from components.pose import Pose
 from components.space.anatomy import Anatomy
 
-Ground = Callable[[int, int], tuple[BulletWorld, int]]  # As `Grounds.of`. Slender parts are in the next group.
+Ground = Callable[[Any], BulletWorld]  # As `Grounds.of`.
+STOUT, SLENDER, PLAIN, GROUND = range(4)  # Collision groups: two sorts of parts, plain bodies, and the ground.
+MARGIN = 0.04  # Metres by which Bullet pads a capsule. A thinner one would be as thick as that.
 UP = np.array([0.0, 0.0, 1.0])
 MENDING = 0.6  # The share of a joint's gap that a step closes. Bullet's own 0.2 lets a crowd stretch legs.
 ASTRAY = 1e-3  # Metres or radians between a pose and Bullet's, from which something else must have moved it.
+
+
+def rounded(radius: float, length: float) -> Any:
+    """Bullet's shape for a capsule along y, or with no length a sphere."""
+    if not length:
+        return BulletSphereShape(radius)
+    shape = BulletCapsuleShape(radius, length, YUp)
+    if radius < MARGIN:
+        shape.set_margin(radius)
+    return shape
 
 
 class Rig:
@@ -60,10 +73,7 @@ class Rigs:
         # Bullet limits a motor by its impulse in one step.
         self._impulses = np.array([anatomy.parts[part].torque * substep for part in anatomy.moved])
         self._rest = np.array([_along(half) for half in anatomy.half])  # How each shape is turned at rest.
-        self._shapes = [
-            BulletCapsuleShape(radius, 2 * length, YUp) if length else BulletSphereShape(radius)
-            for radius, length in zip(anatomy.radius, np.linalg.norm(anatomy.half, axis=1), strict=True)
-        ]
+        self._shapes = list(map(rounded, anatomy.radius, 2 * np.linalg.norm(anatomy.half, axis=1)))
         self._sockets = {
             index: (self._socket(index, parent), self._socket(index, index))
             for index, parent in enumerate(anatomy.parent.tolist())
@@ -75,18 +85,19 @@ class Rigs:
         self._rigs: dict[int, Rig] = {}
         self._nodes: list[BulletRigidBodyNode] = []
         self._motors: list[BulletRotationalLimitMotor] = []
-        self._ids = self._homes = np.zeros(0, np.int64)
+        self._ids, self._homes, self._origins = np.zeros(0, np.int64), np.zeros((0, 4), np.int64), np.zeros((0, 2))
         self._held = np.zeros((0, 4))  # The x, y, heading and strength that each has in Bullet.
 
-    def write(self, ground: Ground, homes: Array, step: float) -> None:
+    def write(self, ground: Ground, homes: Array, origins: Array, step: float) -> None:
         """Brings Bullet into line with the table, and sets each motor to reach its target in one frame."""
         table, pose, skeleton = self.table, self.table[Pose], self.table[Skeleton]
-        now = np.column_stack((pose.position[:, :2], pose.heading, table[Gait].strength))
+        self._origins = origins
+        now = np.column_stack((pose.position[:, :2] - origins, pose.heading, table[Gait].strength))
         if not np.array_equal(table.id, self._ids):
             self._enrol(ground, homes, now)
-        for row in np.flatnonzero(homes != self._homes).tolist():
+        for row in np.flatnonzero((homes != self._homes).any(1)).tolist():
             (rig := self._rigs[table.id[row]]).remove()
-            rig.attach(ground(homes[row], table.arena[row])[0], skeleton.gravity)
+            rig.attach(ground(tuple(homes[row].tolist())), skeleton.gravity)
         for row in np.flatnonzero(abs(now[:, :3] - self._held[:, :3]).max(1, initial=0) > ASTRAY).tolist():
             self._place(self._rigs[table.id[row]], row)
         for row in np.flatnonzero(now[:, 3] != self._held[:, 3]).tolist():
@@ -105,7 +116,8 @@ class Rigs:
         found = np.frombuffer(bytes(data), "<f4").reshape(*shape, 4, 4)
         _localise(found, self._rest, anatomy.root, anatomy.centre[anatomy.root], skeleton.frames, self._held)
         _bend(skeleton.frames, anatomy.moved, anatomy.parent, anatomy.lifts, anatomy.outward, skeleton.angles)
-        pose.velocity[:, :2], pose.heading = (self._held[:, :2] - pose.position[:, :2]) / step, self._held[:, 2]
+        pose.velocity[:, :2] = (self._held[:, :2] + self._origins - pose.position[:, :2]) / step
+        pose.heading = self._held[:, 2]
         if motion and self._nodes:
             moving = np.array([(*node.get_linear_velocity(), *node.get_angular_velocity()) for node in self._nodes])
             turns = np.array([_turn(-heading) for heading in pose.heading])
@@ -115,15 +127,15 @@ class Rigs:
         before, self._rigs, held, homes = self._rigs, {}, now.copy(), homes.copy()
         known, stayed = np.isin(self.table.id, self._ids), np.isin(self._ids, self.table.id)
         held[known], held[~known, 3], homes[known] = self._held[stayed], np.nan, self._homes[stayed]
-        for row, (creature, arena) in enumerate(zip(self.table.id.tolist(), self.table.arena.tolist(), strict=True)):
-            self._rigs[creature] = before.pop(creature) if known[row] else self._build(row, *ground(homes[row], arena))
+        for row, (creature, home) in enumerate(zip(self.table.id.tolist(), homes.tolist(), strict=True)):
+            self._rigs[creature] = before.pop(creature) if known[row] else self._build(row, ground(tuple(home)))
         for rig in before.values():
             rig.remove()
         self._nodes = [node for rig in self._rigs.values() for node in rig.nodes]
         self._motors = [motor for rig in self._rigs.values() for motor in rig.motors]
         self._ids, self._held, self._homes = self.table.id.copy(), held, homes
 
-    def _build(self, row: int, physics: BulletWorld, group: int) -> Rig:
+    def _build(self, row: int, physics: BulletWorld) -> Rig:
         anatomy, skeleton, rig = self.anatomy, self.table[Skeleton], Rig()
         motion = (skeleton.motion[row] @ _turn(self.table[Pose].heading[row])).tolist()
         for part, shape, (velocity, spin) in zip(anatomy.parts, self._shapes, motion, strict=True):
@@ -136,7 +148,8 @@ class Rigs:
                 node.set_angular_factor((0, 0, 1))
             node.set_friction(part.friction)
             node.set_deactivation_enabled(False)
-            node.set_into_collide_mask(BitMask32.bit(group + bool(part.lift if part.slender is None else part.slender)))
+            slender = part.lift if part.slender is None else part.slender
+            node.set_into_collide_mask(BitMask32.bit(SLENDER if slender else STOUT))
             node.set_linear_velocity(tuple(velocity))
             node.set_angular_velocity(tuple(spin))
             rig.nodes.append(node)
@@ -158,7 +171,7 @@ class Rigs:
     def _place(self, rig: Rig, row: int) -> None:
         pose = self.table[Pose]
         frames = self.table[Skeleton].frames[row] @ _turn(pose.heading[row])
-        centres = (frames[:, 3] + pose.position[row] * (1, 1, 0)).tolist()
+        centres = (frames[:, 3] + np.append(pose.position[row, :2] - self._origins[row], 0)).tolist()
         for path, centre, axes in zip(rig.paths, centres, self._rest @ frames[:, :3], strict=True):
             path.set_pos_quat(tuple(centre), _quaternion(axes))
 

@@ -21,7 +21,8 @@ def sample(world: World, table: Table, measure: Measure) -> Array:
         return table.columns[measure.column] if measure.column in table.columns else np.zeros(len(table))
     others = world.tables[getattr(measure, measure.source)]
     radius = others[Size].radius
-    pairs = world.resource(Grid).pairs(table, others, radius.max(initial=0) if measure.inside else measure.within)
+    reach = radius.max(initial=0) if measure.inside else measure.within
+    pairs = world.resource(Grid).pairs(table, others, reach, ordered=False)
     if measure.distance:
         return np.append(pairs.distance, measure.within)[pairs.nearest(len(table))]
     if measure.inside:

@@ -24,5 +24,5 @@ class Queue:
         """Removes the rows in a mask or an array of distinct indices. A row's first cause is the one that counts."""
         rows = which.nonzero()[0] if which.dtype == np.bool_ else which
         if len(rows) and len(rows := rows[table.alive[rows]]):
-            table.alive[rows] = False
+            table.alive[rows], table.thinned = False, True
             self.removals.append((table, rows, cause))

@@ -1,6 +1,6 @@
 """The entities of one kind, as columns in order of id."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -10,7 +10,7 @@ from components.life.heritage import GenomePool, Heritage
 from components.pose import Pose
 from components.scene.kind import Kind
 from components.storage.columns import Columns, Rows
-from components.values import Normal, Ramp, draw
+from components.values import Draws, Normal, Ramp, draw
 
 C = TypeVar("C", bound=Component)
 
@@ -35,6 +35,7 @@ class Table:
         self.genomes = GenomePool()
         self.progress: dict[str, float] = {}  # How far each ramped column has come, 0 to 1.
         self.sensed = np.zeros(0, np.int64)  # The ids whose senses are in `inputs`, once rows have moved on.
+        self.thinned = True  # Whether its spawners have yet to look for losses.
         self.external = False  # A program outside writes `outputs`, in place of a brain.
         self._describe(kind)
         empty = {name: row[:0] for name, row in self._blank.items()}
@@ -124,7 +125,7 @@ class Table:
         found[: stayed.sum()] = self._inputs[: len(stayed)][stayed]
         return found
 
-    def draft(self, count: int, rng: np.random.Generator, changes: dict[str, Any] | None = None) -> Rows:
+    def draft(self, count: int, rng: Draws, changes: dict[str, Any] | None = None) -> Rows:
         """Rows for new entities, as content describes them. `changes` replaces what it says of some columns."""
         new = {name: row.repeat(count, 0) for name, row in self._blank.items()}
         for name, value in (self._drawn | changes if changes else self._drawn).items():
@@ -143,14 +144,15 @@ class Table:
             if name not in self.kind.spent():
                 self.columns[name][:] = self.waiting[name][:] = self._values[name].at(share)
 
-    def become(self, kind: Kind, rng: np.random.Generator) -> None:
+    def become(self, kind: Kind, dice: Callable[[Array], Draws]) -> None:
         """Takes other settings for the same components. What content now says otherwise is drawn afresh for all."""
         values, blank = self._values, self._blank
         self._describe(kind)
+        self.thinned = True
         self.progress = {name: share for name, share in self.progress.items() if isinstance(self._values[name], Ramp)}
         changed = [n for n in blank if values.get(n) != self._values.get(n) or (blank[n] != self._blank[n]).any()]
         for columns in (self.columns, self.waiting) if changed else ():
-            new = self.draft(columns.count, rng)
+            new = self.draft(columns.count, dice(columns["arena"]))
             for name in changed:
                 columns[name][:] = new[name]
         self._slices.clear()

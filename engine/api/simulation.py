@@ -22,7 +22,7 @@ from engine.subjects import Subject
 from engine.viewer.shows import rehearse
 from systems.senses.sight import retina
 
-BOOKKEEPING = ("id", "entity", "alive", "heritage.genome")  # Columns that the engine relies on, and only it writes.
+BOOKKEEPING = ("id", "entity", "arena", "alive", "heritage.genome")  # Columns that only the engine writes.
 
 
 class Simulation:

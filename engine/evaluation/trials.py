@@ -40,9 +40,8 @@ class Trials:
         others = [name for name in others if all(suits(scene, trial, name) for trial in scene.trials(0))]
         lineups = {name: self._lineup(condition, name, random=not suits(base, scene, name)) for name in others}
         lineups[kind] = self._lineup(condition, kind, random=condition.players == "random")
-        crowd = sum(group_of(base, name).size or 1 for name in lineups)
         frames, seed = scene.world.frames(seconds), (self.seed, FRESH)
-        episode = Episode(scene, lineups, frames, seed, device=self.device, crowd=crowd)
+        episode = Episode(scene, lineups, frames, seed, device=self.device)
         minutes = frames * scene.world.step / 60
         measures = play(episode, self.mapper).measures[kind]
         means = {

@@ -29,7 +29,7 @@ class Lineup:
     seats: Array  # (arenas, group size) indices into `genomes`
     species: Array | None = None  # one for each genome
 
-    def part(self, arenas: slice) -> "Lineup":
+    def part(self, arenas: slice | Array) -> "Lineup":
         """The lineup of some arenas, without the genomes that they do not need."""
         used, seats = np.unique(self.seats[arenas], return_inverse=True)
         species = None if self.species is None else self.species[used]
@@ -48,32 +48,32 @@ class Episode:
     epoch: int = 0
     progress: Progress = field(default_factory=dict)  # A ramp that is not named stands at its end.
     device: str = "cpu"
-    crowd: int | None = None  # Batch as if an arena had this many players, so that other lineups get the same worlds.
+    worlds: Array | None = None  # Each arena's number; those with the same one have the same luck. Default: 0, 1, ...
     trial: int = 0  # Which of the scene's cases for trials it is played in.
 
     @property
     def arenas(self) -> int:
         return len(next(iter(self.lineups.values())).seats)
 
+    @property
+    def numbers(self) -> Array:
+        return np.arange(self.arenas) if self.worlds is None else self.worlds
+
     def batches(self) -> list["Episode"]:
-        """Parts of about equal size, cut by the scene and never by the number of workers."""
-        players = self.arenas * (self.crowd or sum(lineup.seats.shape[1] for lineup in self.lineups.values()))
+        """Parts of about equal size. An arena plays the same in any of them."""
+        players = sum(lineup.seats.size for lineup in self.lineups.values())
         size = math.ceil(self.arenas / math.ceil(players / self.scene.world.batch))
-        return [
-            replace(
-                self,
-                lineups={kind: lineup.part(slice(first, first + size)) for kind, lineup in self.lineups.items()},
-                seed=(*self.seed, first),
-                landscape=(*(self.landscape or self.seed), first),
-            )
-            for first in range(0, self.arenas, size)
-        ]
+        return [self.part(slice(first, first + size)) for first in range(0, self.arenas, size)]
+
+    def part(self, arenas: slice | Array) -> "Episode":
+        lineups = {kind: lineup.part(arenas) for kind, lineup in self.lineups.items()}
+        return replace(self, lineups=lineups, worlds=self.numbers[arenas])
 
     def open(self) -> World:
         """A stocked world at its first frame. The caller closes it."""
         scene = self.scene.trials(self.epoch)[self.trial]
         world = World(scene, self.seed, arenas=self.arenas, realtime=False, device=self.device)
-        world.landscape, world.epoch = self.landscape or self.seed, self.epoch
+        world.numbers, world.landscape, world.epoch = self.numbers, self.landscape or self.seed, self.epoch
         ease(world, self.progress)
         founders = {}
         for kind, lineup in self.lineups.items():
@@ -94,7 +94,18 @@ class Outcome:
 
     measures: dict[str, dict[str, Array]]  # by kind, then by measure: (arenas, group size)
     agent_steps: int
-    digest: str  # of where everything ended up
+    ends: Array  # (arenas,) the sum of the coordinates at which everything ended
+    capped: frozenset[str]  # The kinds that met their cap.
+
+    @classmethod
+    def of(cls, parts: list["Outcome"], measures: dict[str, dict[str, Array]], ends: Array) -> "Outcome":
+        """What some plays come to together."""
+        capped = frozenset(kind for part in parts for kind in part.capped)
+        return cls(measures, sum(part.agent_steps for part in parts), ends, capped)
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.ends.tobytes()).hexdigest()
 
     def replayed(self, latest: "Outcome", arenas: Array) -> "Outcome":
         """What it comes to once the arenas in a mask have been played again."""
@@ -102,8 +113,7 @@ class Outcome:
             kind: {name: np.where(arenas[:, None], latest.measures[kind][name], old) for name, old in found.items()}
             for kind, found in self.measures.items()
         }
-        digest = hashlib.sha256((self.digest + latest.digest).encode()).hexdigest()
-        return Outcome(measures, self.agent_steps + latest.agent_steps, digest)
+        return Outcome.of([self, latest], measures, self.ends + latest.ends)
 
 
 Mapper = Callable[[Callable[[Episode], Outcome], list[Episode]], Iterable[Outcome]]
@@ -123,23 +133,17 @@ def play(episode: Episode, mapper: Mapper = map) -> Outcome:
             worst = np.argmin([rules.fitness_of(part.measures[kind]) for part in parts], 0)
             played = {name: np.take_along_axis(values, worst[None], 0) for name, values in played.items()}
         measures[kind] = {name: values.mean(0) for name, values in played.items()}
-    digest = hashlib.sha256("".join(part.digest for part in parts).encode()).hexdigest()
-    return Outcome(measures, sum(part.agent_steps for part in parts), digest)
+    return Outcome.of(parts, measures, np.sum([part.ends for part in parts], 0))
 
 
 def play_trial(episode: Episode, mapper: Mapper) -> Outcome:
     """Plays an episode batch by batch. An executor's `map` spreads the batches, and changes no result."""
     parts = list(mapper(play_batch, episode.batches()))
-    return Outcome(
-        {
-            kind: {
-                name: np.concatenate([part.measures[kind][name] for part in parts]) for name in episode.scene.measures
-            }
-            for kind in episode.lineups
-        },
-        sum(part.agent_steps for part in parts),
-        hashlib.sha256("".join(part.digest for part in parts).encode()).hexdigest(),
-    )
+    measures = {
+        kind: {name: np.concatenate([part.measures[kind][name] for part in parts]) for name in episode.scene.measures}
+        for kind in episode.lineups
+    }
+    return Outcome.of(parts, measures, np.concatenate([part.ends for part in parts]))
 
 
 def play_batch(episode: Episode) -> Outcome:
@@ -172,8 +176,8 @@ def outcome_of(world: World, episode: Episode) -> Outcome:
             playing = rows["heritage.member"] >= 0
             results[rows["heritage.member"][playing]] = measured(world.scene, rows, frame)[playing]
         measures[kind] = dict(zip(world.scene.measures, results.T.reshape(-1, *lineup.seats.shape), strict=True))
-    places = b"".join(table[Pose].position.tobytes() for table in world.tables.values())
-    return Outcome(measures, world.counts["agent_steps"], hashlib.sha256(places).hexdigest())
+    ends = [np.bincount(table.arena, table[Pose].position.sum(1), world.arenas) for table in world.tables.values()]
+    return Outcome(measures, world.counts["agent_steps"], np.sum(ends, 0), world.capped)
 
 
 def measured(scene: Scene, rows: Rows, frame: int) -> Array:
@@ -185,8 +189,18 @@ def measured(scene: Scene, rows: Rows, frame: int) -> Array:
 
 
 def seating(population: int, group: Group, arenas: int, rng: np.random.Generator) -> Array:
-    """(arenas, group size) genomes, drawn in shuffled rounds so that all play about equally often."""
+    """(arenas, group size) genomes, drawn in shuffled rounds so that all play about equally often.
+
+    Strangers differ, unless there are too few genomes to fill a group.
+    """
     size = group.size or population
-    needed = arenas if group.of == "clones" else arenas * size
-    order = np.concatenate([rng.permutation(population) for _ in range(math.ceil(needed / population))])[:needed]
-    return order.repeat(size).reshape(arenas, size) if group.of == "clones" else order.reshape(arenas, size)
+    each, order = 1 if group.of == "clones" else size, np.empty(0, np.int64)
+    rounds = [order]
+    for seated in range(0, arenas * each, population):
+        waiting = order[len(order) - seated % each :] if each <= population else order[:0]  # in a group left unfilled
+        order = rng.permutation(population)
+        if len(waiting):
+            fillers = order[~np.isin(order, waiting)][: each - len(waiting)]
+            order = np.r_[fillers, order[~np.isin(order, fillers)]]
+        rounds.append(order)
+    return np.concatenate(rounds)[: arenas * each].repeat(size // each).reshape(arenas, size)

@@ -26,7 +26,8 @@ class Rehearsal:
         """Gives a fresh world's players their brains' state of the last play, and empties the arenas that are done."""
         for kind, parts in self._minds.items():
             table = world.tables[kind]
-            rows = np.flatnonzero(table[Heritage].member >= 0)  # in the order of `member`
+            rows = np.flatnonzero(table[Heritage].member >= 0)
+            rows = rows[table[Heritage].member[rows].argsort()]
             for name in _kept(world, kind):
                 for part in parts:
                     playing = part["heritage.member"] >= 0

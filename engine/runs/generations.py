@@ -61,6 +61,7 @@ class Generations:
         self.finished = False  # Whether `until` is met, ramps and generations aside.
         self.coming: dict[str, Cohort] = {}  # The generation that plays next.
         self.scored: dict[str, Cohort] = {}  # The last that played, the fittest first.
+        self.capped: frozenset[str] = frozenset()  # The kinds that met their cap in the last generation.
         self.guests: Brains = {}  # Saved brains of kinds that play along, and do not evolve by generations.
 
     def found(self, brains: Brains, progress: ramps.Progress) -> None:
@@ -114,7 +115,7 @@ class Generations:
         episode = self.episode()
         outcome = play(episode, mapper)
         self.frames, self.agent_steps = self.frames + self.length, self.agent_steps + outcome.agent_steps
-        metrics, lineage = [], []
+        metrics, lineage, self.capped = [], [], outcome.capped
         for kind, rules in self.rules.items():
             cohort, rng = self.coming[kind], stream([self.seed], "breeding", kind, self.generation)
             fitness, measures = scores(rules, outcome.measures[kind], episode.lineups[kind])

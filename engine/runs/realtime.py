@@ -40,7 +40,6 @@ class Realtime:
     def __init__(self, scene: Scene, seed: int, device: str = "cpu") -> None:
         self.scene = scene
         self.world = World(scene, (seed,), device=device)
-        self.world.landscape = (seed, 0)  # That of the first arena of every generation.
         install(self.world)
         self.offset = 0  # The run's frames before this world began.
         self.generation = 0  # The most births that have, on average, lain between the living and the first founders.

@@ -163,11 +163,10 @@ class Run:
             self._notice_caps()
 
     def _notice_caps(self) -> None:
-        if isinstance(self.phase, Realtime):
-            for kind in self.phase.scene.creatures:
-                notice = f"{kind} reached its cap and stops breeding there; evolution.{kind}.realtime.cap raises it"
-                if self.phase.world.counts[f"capped.{kind}"] and notice not in self.notices:
-                    self.notices.append(notice)
+        for kind in sorted(self.phase.world.capped if isinstance(self.phase, Realtime) else self.phase.capped):
+            notice = f"{kind} reached its cap, so no more are born or grown; evolution.{kind}.realtime.cap raises it"
+            if notice not in self.notices:
+                self.notices.append(notice)
 
     def _mark(self) -> None:
         """Notes a state that a resumed run can start from, and saves it if that is due."""

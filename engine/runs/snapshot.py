@@ -49,6 +49,7 @@ class Snapshot:
 def save_world(world: World, snapshot: Snapshot) -> None:
     streams = {name: rng.bit_generator.state for name, rng in world.streams.items()}
     snapshot.facts["world"] = dict(frame=world.frame, next_id=world.next_id, counts=dict(world.counts), streams=streams)
+    snapshot.arrays |= {f"dice/{name}": states.copy() for name, states in world.dice_states.items()}
     for name, table in world.tables.items():
         snapshot.put(f"living/{name}", table.columns.rows())
         snapshot.put(f"waiting/{name}", table.waiting.rows())
@@ -65,6 +66,7 @@ def restore_world(world: World, snapshot: Snapshot, played: Scene) -> None:
     world.counts.update(facts["counts"])
     for name, state in facts["streams"].items():
         world.rng(name).bit_generator.state = state
+    world.dice_states = {name: states.copy() for name, states in snapshot.under("dice").items()}
     world.enter()
     for name, table in world.tables.items():
         before = played.kinds[name].columns()

@@ -110,7 +110,7 @@ class Rehearsal:
         for kind, rules in self.phase.rules.items():
             genomes, _ = cast.seated(kind, rules.group.size or rules.population, clones=self._clones(kind))
             lineups[kind] = Lineup(genomes, np.arange(len(genomes))[None])
-        frames, landscape = self.phase.length, (self.seed, 0)
+        frames, landscape = self.phase.length, (self.seed,)
         episode = Episode(scene, lineups, frames, (seed, 0), landscape, cast.generation, cast.progress, self.device)
         self.world = episode.open()
         self.recast(cast)  # For their descent, which a lineup leaves out.

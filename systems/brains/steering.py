@@ -42,7 +42,7 @@ class Steering(System):
             if steer.seek:
                 pursuit.seek(world, table, goal)
             fleeing = flocking.flee(world, table, aim, effort)
-            drift = (steer.circle + steer.wander * world.rng("steering").standard_normal(len(table))) * world.step
+            drift = world.dice(f"steer.{table.name}", table.arena).normal(steer.circle, steer.wander) * world.step
             room = [
                 max(side / 2 - steer.margin, 1e-9) if steer.margin and space.edges != "wrap" else math.inf
                 for side in space.size

@@ -1,28 +1,136 @@
-"""Eating."""
+"""Eating, catching and grazing."""
+
+from collections.abc import Iterator
 
 import numpy as np
+from numba import njit
 
-from components.food import Edible, Metabolism, Mouth
+from components.classic.grazing import Grazer, Pasture
+from components.component import Array
+from components.food import Edible, Metabolism, Mouth, Prey
 from components.pose import Pose, Size
 from components.senses.bearings import Taste
-from components.space.contacts import claims
+from components.space.contacts import GRAZING, MOUTH, UNLIMITED, Claims, award, hungry, reached
+from components.space.crowding import Source, scatter
+from components.storage.table import Table
 from components.world import World
-from systems.metabolism.meals import feed
 from systems.system import System
+
+CRUMB = 1e-9  # Less than this is rounding.
+FOODS = Prey, Edible, Pasture
 
 
 class Eating(System):
-    """Gives each item that is touched to one eater, which gains its energy and its taste."""
+    """Gives the food and prey that creatures reach to the nearest of them.
 
-    needs = (Edible,)
-    reads = (Edible, Pose, Size)
-    writes = (Metabolism, Mouth, Taste)
+    An item is eaten whole. Prey leaves what it drops. A pasture feeds each grazer at its rate, and they share its last.
+    """
+
+    reads = (Edible, Prey, Pose, Size)
+    writes = (Metabolism, Mouth, Taste, Pasture, Grazer)
+
+    @classmethod
+    def applies(cls, world: World) -> bool:
+        return any(food in table for food in FOODS for table in world.tables.values())
 
     def process(self, world: World) -> None:
-        for table in world.tables_with(Edible):
-            edible = table[Edible]
-            for eaters, rows, eaten in claims(world, table, edible.by, edible.within, swept=edible.swept, mouths=True):
-                world.queue.remove(table, eaten, cause="eaten")
-                feed(world, eaters, rows, table.name, edible.energy[eaten])
-                if Mouth in eaters:
-                    eaters[Mouth].ready[rows] = world.frame + np.maximum(world.frames(eaters[Mouth].every[rows]), 1)
+        for table in world.tables_with(Grazer):
+            table[Grazer].meal.fill(0)
+        if not (found := list(_claims(world))):
+            return
+        drops: dict[str, list[Source]] = {}
+        bites: dict[Table, list[tuple[Table, Array, Array]]] = {}
+        for (food, claims), (rows, won) in zip(found, award(world, [each for _, each in found]), strict=True):
+            table, eaters = claims.prizes, claims.claimants
+            if claims.occupies == MOUTH:
+                eaters[Mouth].ready[rows] = world.frame + np.maximum(world.frames(eaters[Mouth].every[rows]), 1)
+            if food is Pasture:
+                bites.setdefault(table, []).append((eaters, rows, won))
+            elif food is Edible:
+                world.queue.remove(table, won, cause="eaten")
+                _feed(world, eaters, rows, table.name, table[Edible].energy[won])
+            else:
+                world.queue.remove(table, won, cause="caught")
+                world.record(eaters, "caught", table.name, rows)
+                for kind, count in table[Prey].drops.items():
+                    drops.setdefault(kind, []).append((table, won.repeat(count), table[Prey].scatter))
+        for kind, sources in drops.items():
+            scatter(world, world.tables[kind], sources)
+        for table, grazers in bites.items():
+            _graze(world, table, grazers)
+
+
+def _claims(world: World) -> Iterator[tuple[type, Claims]]:
+    for food in FOODS:
+        for table in world.tables_with(food):
+            rules = table.at(food.key)
+            kinds = dict.fromkeys(rules.of if food is Prey else rules.by)
+            for eaters in filter(len, [world.tables[kind] for kind in kinds]):
+                if food is Pasture:
+                    grazer = eaters[Grazer]
+                    able = _standing(eaters.alive, eaters[Pose].moved, grazer.standing, grazer.rate, world.step)
+                    occupies, swept = GRAZING, False
+                else:
+                    able = hungry(world, eaters)
+                    occupies, swept = MOUTH if Mouth in eaters else UNLIMITED, food is Prey or rules.swept
+                pairs = reached(world, table, eaters, able, rules.within, swept)
+                if len(pairs[0]):
+                    yield food, Claims(table, eaters, occupies, *pairs)
+
+
+def _graze(world: World, table: Table, grazers: list[tuple[Table, Array, Array]]) -> None:
+    pasture, asked = table[Pasture], np.zeros(len(table))
+    for eaters, rows, patches in grazers:
+        np.add.at(asked, patches, eaters[Grazer].rate[rows] * world.step)
+    for eaters, rows, patches in grazers:
+        grazer = eaters[Grazer]
+        food = pasture.energy, pasture.flavour, pasture.amount, asked
+        energy, amount = _bite(rows, patches, *food, grazer.palate, grazer.rate, grazer.meal, world.step)
+        _feed(world, eaters, rows, table.name, energy, amount)
+    pasture.amount = np.maximum(pasture.amount - asked, 0)
+    world.queue.remove(table, pasture.amount < CRUMB, cause="eaten")
+
+
+def _feed(world: World, eaters: Table, rows: Array, food: str, energy: Array, amount: Array | float = 1.0) -> None:
+    """Counts, stores and tastes an amount of a kind of food, which gives `energy` for an amount of 1."""
+    gained = energy * amount
+    world.record(eaters, "ate", food, rows, amount)
+    world.record(eaters, "gained", food, rows, gained)
+    world.record(eaters, "harmed", food, rows, (energy < 0) * amount)
+    if Metabolism in eaters:
+        store = eaters[Metabolism]
+        np.add.at(store.energy, rows, gained * store.gain[rows])
+        store.energy[rows] = np.minimum(store.energy[rows], store.capacity[rows])
+    if Taste in eaters:
+        eaters[Taste].last[rows], eaters[Taste].frame[rows] = energy, world.frame
+
+
+@njit(cache=True)
+def _standing(alive: Array, moved: Array, standing: Array, rate: Array, step: float) -> Array:
+    able = alive.copy()
+    for row in range(len(able)):
+        able[row] &= rate[row] > 0 and np.hypot(moved[row, 0], moved[row, 1]) <= standing[row] * step + CRUMB
+    return able
+
+
+@njit(cache=True)
+def _bite(
+    rows: Array,
+    patches: Array,
+    energy: Array,
+    flavour: Array,
+    left: Array,
+    asked: Array,
+    palate: Array,
+    rate: Array,
+    meal: Array,
+    step: float,
+) -> tuple[Array, Array]:
+    """What an amount of 1 is worth to each grazer, and the amount that it gets."""
+    worth, amount = np.empty(len(rows)), np.empty(len(rows))
+    for k in range(len(rows)):
+        row, patch = rows[k], patches[k]
+        worth[k] = energy[patch] + flavour[patch] * palate[row]
+        amount[k] = rate[row] * step * min(left[patch] / asked[patch], 1.0)
+        meal[row, 0], meal[row, 1] = 1, worth[k]
+    return worth, amount

@@ -3,18 +3,18 @@
 from typing import NamedTuple
 
 import numpy as np
-from panda3d.core import BitMask32
+from panda3d.bullet import BulletRigidBodyNode
+from panda3d.core import BitMask32, NodePath
 
 from components.body.body import Body
 from components.body.skeleton import Gait, Skeleton
 from components.component import Array
 from components.pose import Pose, Size
-from components.space.bullet import rigid_body
 from components.space.grid import Grid
-from components.space.grounds import PLAIN, Grounds
+from components.space.grounds import Grounds, origins
 from components.space.nearness import SKIN
 from components.space.panda import UNCACHED, configured
-from components.space.rigs import Rigs
+from components.space.rigs import PLAIN, Rigs, rounded
 from components.storage.table import Table
 from components.world import SYNC_FRAMES, World
 from systems.system import System
@@ -50,28 +50,27 @@ class Articulating(System):
         loose = [_sliding(table, np.unique(met[table][0]), world.step) for table in met if not table[Body].fixed]
         homes = _homes(grounds, walkers + loose)
         for rigs, own in zip(grounds.rigs, homes, strict=False):
-            rigs.write(grounds.of, own, world.step)
+            rigs.write(grounds.of, own, origins(own), world.step)
         moving = [(party.table, party.rows, own) for party, own in zip(loose, homes[len(walkers) :], strict=True)]
         hosts = np.concatenate(homes)
         fixed = [_beside(table, met[table], hosts) for table in met if table[Body].fixed]
-        _invite(grounds, moving + fixed)
+        paths = _invite(grounds, moving + fixed)
         for physics in grounds.physics.values():
             for _ in range(world.scene.world.substeps):
                 physics.do_physics(grounds.substep, 0)
         for rigs in grounds.rigs:
             rigs.read(world.step, motion=(world.frame + 1) % SYNC_FRAMES == 0)
-        for table, rows, own in moving:
+        for (table, rows, own), guests in zip(moving, paths, strict=False):
             if len(rows):
-                keys = zip(own.tolist(), table.id[rows].tolist(), strict=True)
-                ends = np.array([tuple(grounds.guests[key][0].get_pos()) for key in keys])
-                pose = table[Pose]
-                pose.velocity[rows, :2] = (ends - pose.position[rows].astype(np.float32))[:, :2] / world.step
+                pose, ends = table[Pose], np.array([tuple(path.get_pos()) for path in guests])[:, :2]
+                starts = (pose.position[rows, :2] - origins(own)).astype(np.float32)
+                pose.velocity[rows, :2] = (ends - starts) / world.step
 
 
 def _walking(rigs: Rigs, step: float) -> Party:
     table = rigs.table
-    fastest = max(table[Gait].speed.max(initial=0), abs(table[Pose].velocity).max(initial=0))
-    return Party(table, np.arange(len(table)), np.full(len(table), rigs.anatomy.extent + fastest * step + SKIN))
+    fastest = np.maximum(table[Gait].speed, abs(table[Pose].velocity).max(1))
+    return Party(table, np.arange(len(table)), rigs.anatomy.extent + fastest * step + SKIN)
 
 
 def _extent(table: Table, step: float) -> Array:
@@ -101,25 +100,41 @@ def _homes(grounds: Grounds, parties: list[Party]) -> list[Array]:
 
 def _beside(table: Table, meetings: Array, hosts: Array) -> tuple[Table, Array, Array]:
     """A fixed body ties no skeletons together: it stands in the Bullet world of each that meets it."""
-    rows, homes = np.unique([meetings[0], hosts[meetings[1]]], axis=1)
-    return table, rows, homes
+    stands = np.unique(np.column_stack([meetings[0], hosts[meetings[1]]]), axis=0)
+    return table, stands[:, 0], stands[:, 1:]
 
 
-def _invite(grounds: Grounds, guests: list[tuple[Table, Array, Array]]) -> None:
-    """Makes these rows the plain bodies that Bullet holds, each in a home and where it stands."""
+def _invite(grounds: Grounds, guests: list[tuple[Table, Array, Array]]) -> list[list[NodePath]]:
+    """Makes these rows the plain bodies that Bullet holds, each in a home and where it stands, and returns them."""
     before, grounds.guests = grounds.guests, {}
+    paths: list[list[NodePath]] = []
     for table, rows, homes in guests:
         pose, size, body = table[Pose], table[Size], table[Body]
-        columns = table.id, table.arena, pose.position, pose.velocity, pose.heading, size.radius, size.length, body.mass
-        for home, *values in zip(homes.tolist(), *(column[rows].tolist() for column in columns), strict=True):
-            body_id, arena, (x, y, _), (vx, vy, _), heading, radius, length, mass = values
-            physics, group = grounds.of(home, arena)
-            known = before.pop((home, body_id), None)
-            path, node = grounds.guests[home, body_id] = known or rigid_body(radius, length, 0 if body.fixed else mass)
-            path.set_pos_hpr(x, y, radius + HOVER, np.degrees(heading), 0, 0)
+        places, mass = pose.position[rows, :2] - origins(homes), body.mass * (not body.fixed)
+        columns = (column[rows] for column in (pose.velocity, pose.heading, table.id, size.radius, size.length, mass))
+        paths.append([])
+        listed = (column.tolist() for column in (homes, places, *columns))
+        for home, (x, y), (vx, vy, _), heading, *build in zip(*listed, strict=True):
+            known = before.pop(key := (tuple(home), *build), None)  # One whose size or mass has changed is made anew.
+            path, node = grounds.guests[key] = known or _plain_body(*build[1:])
+            path.set_pos_hpr(x, y, build[1] + HOVER, np.degrees(heading), 0, 0)
             node.set_linear_velocity((vx, vy, 0))
             if not known:
-                node.set_into_collide_mask(BitMask32.bit(group + PLAIN))
-                physics.attach(node)
-    for (home, _), (_, node) in before.items():
+                grounds.of(key[0]).attach(node)
+            paths[-1].append(path)
+    for (home, *_), (_, node) in before.items():
         grounds.physics[home].remove(node)
+    return paths
+
+
+def _plain_body(radius: float, length: float, mass: float) -> tuple[NodePath, BulletRigidBodyNode]:
+    """It slides on the level, and does not turn."""
+    node = BulletRigidBodyNode("body")
+    node.add_shape(rounded(radius, length))
+    node.set_mass(mass)
+    node.set_friction(0)
+    node.set_deactivation_enabled(False)
+    node.set_linear_factor((1, 1, 0))
+    node.set_angular_factor((0, 0, 0))
+    node.set_into_collide_mask(BitMask32.bit(PLAIN))
+    return NodePath(node), node

@@ -13,7 +13,7 @@ from components.world import World
 def bear(world: World, table: Table, mothers: Array, fathers: Array | None, energy: Array | float) -> None:
     """Queues a child beside each mother. Where genes do not line up, it takes hers."""
     rng = world.rng("births")
-    new = beside(world, table, mothers, table, 2 * table[Size].radius[mothers].max(), rng)
+    new = beside(world, table, mothers, table, 2 * table[Size].radius[mothers])
     new["spawner"], new["metabolism.energy"][:] = table.columns["spawner"][mothers], energy
     world.counts[f"births.{table.name}"] += len(mothers)
     if not table.creature:

@@ -7,7 +7,7 @@ from components.component import Array
 from components.food import Metabolism
 from components.life.breeding import Mating, Signal
 from components.pose import Pose
-from components.space.crowding import room
+from components.space.crowding import admitted
 from components.space.grid import Grid
 from components.storage.table import Table
 from components.world import World
@@ -16,7 +16,7 @@ from systems.system import System
 
 
 class Courting(System):
-    """Pairs creatures that signal near each other, the nearest first. In real time they pay for a litter."""
+    """Pairs creatures that signal near each other, the nearest first and ties by lot. In real time they breed."""
 
     needs = (Mating,)
     reads = (Signal, Pose)
@@ -35,7 +35,7 @@ class Courting(System):
             places = table[Pose].position[rows], table.arena[rows]
             pairs = world.resource(Grid).between(*places, *places, mating.within, same=True, key=Mating)
             if len(pairs.here):
-                order = np.lexsort((pairs.there, pairs.here, pairs.distance))
+                order = world.dice(f"mating.{table.name}", places[1][pairs.here]).ranked(pairs.distance)
                 couples = rows[_couples(order, pairs.here, pairs.there, len(rows))]
                 if world.realtime:
                     couples = _breed(world, table, couples)
@@ -48,7 +48,8 @@ def _breed(world: World, table: Table, couples: Array) -> Array:
     mating, energy = table[Mating], table[Metabolism].energy
     fewest, most = mating.children
     litters = np.minimum(fewest + (energy[couples].min(1) - mating.needs) // mating.cost, most).astype(np.int64)
-    litters = np.diff(np.minimum(litters.cumsum(), room(world, table, int(litters.sum()))), prepend=0)
+    turn = np.arange(len(couples)).repeat(litters)  # each child's couple
+    litters = np.bincount(turn[admitted(world, table, table.arena[couples[turn, 0]], turn)], minlength=len(couples))
     couples, litters = couples[litters > 0], litters[litters > 0]
     if len(couples):
         mothers, fathers = np.where(

@@ -2,7 +2,7 @@
 
 from components.food import Metabolism
 from components.life.breeding import Division
-from components.space.crowding import room
+from components.space.crowding import admitted
 from components.world import World
 from systems.reproduction.births import bear
 from systems.system import System
@@ -19,6 +19,6 @@ class Dividing(System):
         for table in world.tables_with(Division) if world.realtime else ():
             energy = table[Metabolism].energy
             rows = ((energy >= table[Division].at) & table.alive).nonzero()[0]
-            if len(rows) and len(rows := rows[: room(world, table, len(rows))]):
+            if len(rows) and len(rows := rows[admitted(world, table, table.arena[rows], table.born[rows])]):
                 energy[rows] /= 2
                 bear(world, table, rows, None, energy[rows])

@@ -8,7 +8,7 @@ from components.component import Array
 from components.pose import Pose, Size
 from components.senses.touch import Touch
 from components.space.anatomy import Anatomy
-from components.space.nearness import SKIN, Capsules, touching
+from components.space.nearness import FINE_SKIN, SKIN, Capsules, touching
 from components.storage.table import Table
 from components.world import World
 from systems.system import System
@@ -17,7 +17,7 @@ FOOTING = 0.01  # Metres above the ground within which a part feels it.
 
 
 class Feeling(System):
-    """Reads each joint's angle, and finds contacts from the shapes that Bullet has, where it has left them."""
+    """Reads each joint's angle, and finds contacts among the solid shapes, where physics has left them."""
 
     reads = (Body, Skeleton, Pose, Size)
     writes = (Touch, Posture)
@@ -55,7 +55,7 @@ def _capsules(world: World, table: Table, *, level: bool) -> Capsules:
     if Body in table:
         return Capsules.of(table, level=level)
     anatomy = world.resource(Anatomy, table.name)
-    return Capsules(table, anatomy.ends(), np.tile(anatomy.radius, (len(table), 1)), anatomy.extent)
+    return Capsules(table, slice(None), anatomy.ends(), np.tile(anatomy.radius, (len(table), 1)), anatomy.extent)
 
 
 def _at_edges(world: World, ours: Capsules) -> list[tuple[Array, Array, Array]]:
@@ -64,5 +64,6 @@ def _at_edges(world: World, ours: Capsules) -> list[tuple[Array, Array, Array]]:
     if space.edges != "walls":
         return []
     ends = ours.ends[..., :2]
-    rows, shapes, end, axis = np.nonzero(abs(ends) + ours.radius[..., None, None] + SKIN >= np.divide(space.size, 2))
+    reach = ours.radius + np.minimum(SKIN, FINE_SKIN * ours.radius)
+    rows, shapes, end, axis = np.nonzero(abs(ends) + reach[..., None, None] >= np.divide(space.size, 2))
     return [(rows, shapes, np.eye(2)[axis] * np.sign(ends[rows, shapes, end, axis])[:, None])]

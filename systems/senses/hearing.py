@@ -26,7 +26,7 @@ class Hearing(System):
             for waves in world.tables_with(Wave):
                 wave = waves[Wave]
                 limit, stride = wave.fade * wave.fades, wave.speed * world.step
-                pairs = world.resource(Grid).pairs(waves, table, limit + radius.max())
+                pairs = world.resource(Grid).pairs(waves, table, limit + radius.max(), ordered=False)
                 fronts.append((*pairs, wave.radius, wave.loudness, wave.channel, stride, limit, wave.fade))
             for ear in table.each(Ear):
                 ear.level *= math.exp(-world.step / ear.hold) if ear.hold else 0.0

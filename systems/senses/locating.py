@@ -12,7 +12,7 @@ from components.component import Array
 from components.food import Edible
 from components.pose import Pose
 from components.senses.nearest import Motion, Nearest, Reading, Speedometer
-from components.space.contacts import touches
+from components.space.contacts import hungry, reached
 from components.space.grid import Grid
 from components.storage.table import Table
 from components.world import World
@@ -52,7 +52,7 @@ def _search(world: World, table: Table, sense: Nearest) -> None:
     sense.inputs[:], asking = 0, table.arena.copy()
     for attempt in itertools.count():
         places = pose.position, asking, others[Pose].position, others.arena, min(reach, longest)
-        pairs = world.resource(Grid).between(*places, same=table is others, key=(table, others, attempt))
+        pairs = world.resource(Grid).between(*places, same=table is others, key=(table, others, attempt), ordered=False)
         _locate(*pairs, asking, *view, *reading)
         if reach >= longest or asking.max() == NOWHERE:
             return
@@ -64,8 +64,8 @@ def _staying(world: World, table: Table) -> Array:
     staying = table.alive.copy()
     if Edible in table and len(table):
         edible = table[Edible]
-        for _, pairs in touches(world, table, edible.by, edible.within, swept=edible.swept, mouths=True):
-            staying[pairs.here] = False
+        for eaters in filter(len, [world.tables[kind] for kind in edible.by]):
+            staying[reached(world, table, eaters, hungry(world, eaters), edible.within, edible.swept)[0]] = False
     return staying
 
 

@@ -44,6 +44,6 @@ def _refill(world: World, table: Table, again: Rows) -> None:
     changes = [*(spawn.changes for spawn in world.scene.spawn.values()), None]  # The last is for no spawner, -1.
     for spawner in np.unique(again["spawner"]).tolist() if stores else ():
         mine = again["spawner"] == spawner
-        new = table.draft(int(mine.sum()), world.rng("regrowing"), changes[spawner])
+        new = table.draft(int(mine.sum()), world.dice(f"regrow.{table.name}", again["arena"][mine]), changes[spawner])
         for name in stores:
             again[name][mine] = new[name]

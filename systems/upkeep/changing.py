@@ -48,7 +48,7 @@ def _restock(world: World, before: Scene) -> None:
         count = spawn.initial - (old.initial if old and old.kind == spawn.kind and table.creature else 0)
         if spawn != old and count > 0:
             arenas = np.flatnonzero(world.stocked).repeat(count)
-            world.queue.spawn(table, placed(world, name, arenas, world.rng(f"spawn.{name}")))
+            world.queue.spawn(table, placed(world, name, world.dice(f"spawn.{name}", arenas)))
             if table.creature:
                 world.counts[f"immigrants.{table.name}"] += len(arenas)
             world.settle()

@@ -3,8 +3,7 @@
 import numpy as np
 
 from components.food import Crop
-from components.space.crowding import room_for_fruit
-from components.space.placement import beside
+from components.space.crowding import Source, scatter
 from components.world import World
 from systems.system import System
 
@@ -16,12 +15,12 @@ class Fruiting(System):
     reads = (Crop,)
 
     def process(self, world: World) -> None:
+        ripe: dict[str, list[Source]] = {}
         for table in world.tables_with(Crop):
             crop = table[Crop]
             period = np.maximum(world.frames(crop.every), 1)
             rows = (world.frame % period == (crop.phase * period).astype(np.int64)).nonzero()[0]
             if len(rows):
-                fruit = world.tables[crop.kind]
-                sources = rows.repeat(crop.count)[: room_for_fruit(world, fruit, crop.count * len(rows))]
-                new = beside(world, table, sources, fruit, crop.within, world.rng("fruiting"))
-                world.queue.spawn(fruit, new)
+                ripe.setdefault(crop.kind, []).append((table, rows.repeat(crop.count), crop.within))
+        for kind, sources in ripe.items():
+            scatter(world, world.tables[kind], sources)

@@ -26,7 +26,7 @@ class Marking(System):
             if len(rows):
                 trail.ready[rows] = world.frame + world.frames(trail.every[rows])
                 marks, pose = world.tables[trail.kind], table[Pose]
-                new = marks.draft(len(rows), world.rng("marking"))
+                new = marks.draft(len(rows), world.dice(f"trail.{table.name}", table.arena[rows]))
                 new["arena"], new["pose.position"] = table.arena[rows], pose.position[rows]
                 new["pose.heading"] = pose.heading[rows]
                 world.queue.spawn(marks, new)

@@ -39,7 +39,7 @@ class Sounding(System):
                         int
                     )
             waves = world.tables[voice.wave]
-            new = waves.draft(len(rows), world.rng("sounding"))
+            new = waves.draft(len(rows), world.dice(f"voice.{table.name}", table.arena[rows]))
             new["arena"], new["pose.position"] = table.arena[rows], table[Pose].position[rows]
             new["wave.loudness"], new["wave.channel"] = loudness, channel
             world.queue.spawn(waves, new)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
@@ -11,9 +12,10 @@ from components.pose import Pose
 from components.scene.spawn import Spawn
 from components.space.placement import confined, placed
 from components.storage.columns import Rows
+from components.storage.dice import Dice
 from components.storage.table import Table
 from components.values import Genome
-from components.world import World, stream
+from components.world import World
 from systems.system import System
 
 
@@ -29,18 +31,18 @@ class Founders:
 def stock(world: World, founders: Mapping[str, Founders] = {}) -> None:
     """Fills a new world, spawner by spawner. Each has its own stream, so that a change to one moves no other."""
     for name, spawn in world.scene.spawn.items():
-        table, rng = world.tables[spawn.kind], world.rng(f"spawn.{name}")
+        table, dice = world.tables[spawn.kind], partial(world.dice, f"spawn.{name}")
         if given := founders.get(spawn.kind):
             mine = np.flatnonzero(_dealt(world, spawn.kind, given.arenas) == name)
-            new = _seats(placed(world, name, given.arenas[mine], rng), given.arenas[mine])
+            new = _seats(placed(world, name, dice(given.arenas[mine])), given.arenas[mine])
             columns = {column: values[mine] for column, values in given.columns.items()}
             world.queue.spawn(table, new | columns, [given.genomes[index] for index in mine.tolist()])
         else:
             arenas = np.arange(world.arenas).repeat(spawn.initial)
-            new = placed(world, name, arenas, rng)
+            new = placed(world, name, dice(arenas))
             if spawn.drift is not None:
-                lasting = stream(world.landscape, "spawn", name)
-                places = placed(world, name, arenas, lasting)["pose.position"][:, :2]
+                lasting = world.fresh_dice(world.landscape, f"lasting.{name}").at(arenas)
+                places, lasting = placed(world, name, lasting)["pose.position"][:, :2], lasting.at(new["arena"])
                 for _ in range(world.epoch):
                     places = _drifted(world, places, spawn, lasting)
                 new["pose.position"][:, :2] = places
@@ -62,23 +64,24 @@ class Spawning(System):
     writes = (Pose,)
 
     def process(self, world: World) -> None:
-        losses = [table for table, _, _ in world.queue.removals]
         for index, (name, spawn) in enumerate(world.scene.spawn.items()):
             table = world.tables[spawn.kind]
             closed = table.creature and not world.realtime  # Nobody joins an episode.
-            if spawn.keep and not closed and (spawn.rate or table in losses or world.frame == 0):
+            if spawn.keep and not closed and (spawn.rate or table.thinned):
                 _top_up(world, name, index, spawn, table)
             if spawn.drift and world.realtime and (world.frame + 1) % max(world.frames(spawn.drift_every), 1) == 0:
                 position, mine = table[Pose].position, table.columns["spawner"] == index
-                position[mine, :2] = _drifted(world, position[mine, :2], spawn, world.rng(f"spawn.{name}"))
+                dice = world.dice(f"spawn.{name}", table.arena[mine])
+                position[mine, :2] = _drifted(world, position[mine, :2], spawn, dice)
         for table in world.tables.values():
+            table.thinned = False
             if table.waiting.count and (due := table.waiting["born"] <= world.frame + 1).any():
                 _let_in(world, table, table.waiting.rows(due))
                 table.waiting.keep(~due)
 
 
 def _seats(new: Rows, arenas: Array) -> Rows:
-    """One row for each entry of the rising `arenas`: the first of that arena, where clumps or lines gave more."""
+    """Picks one placement for each founder, since a spawner of clumps makes more than there are founders."""
     rows = new["arena"].searchsorted(arenas) + np.arange(len(arenas)) - arenas.searchsorted(arenas)
     return {name: values[rows] for name, values in new.items()}
 
@@ -96,7 +99,7 @@ def _top_up(world: World, name: str, index: int, spawn: Spawn, table: Table) -> 
     missing = np.minimum(np.maximum(spawn.keep - np.bincount(arenas, minlength=world.arenas), 0), allowed)
     missing *= world.stocked
     if missing.any():
-        new = placed(world, name, np.arange(world.arenas).repeat(missing), world.rng(f"spawn.{name}"))
+        new = placed(world, name, world.dice(f"spawn.{name}", np.arange(world.arenas).repeat(missing)))
         if spawn.delay:
             new["born"][:] = world.frame + 1 + world.frames(spawn.delay)
             table.waiting.append(new)
@@ -110,5 +113,5 @@ def _let_in(world: World, table: Table, new: Rows) -> None:
     world.queue.spawn(table, new)
 
 
-def _drifted(world: World, places: Array, spawn: Spawn, rng: np.random.Generator) -> Array:
-    return confined(places + rng.normal(0, spawn.drift or 0, places.shape), world.scene.world)
+def _drifted(world: World, places: Array, spawn: Spawn, dice: Dice) -> Array:
+    return confined(places + dice.normal(0, spawn.drift or 0, places.shape), world.scene.world)

@@ -45,6 +45,8 @@ class Outlook:
 
     def __init__(self, world: World, kind: str) -> None:
         self.table, self._grid = world.tables[kind], world.resource(Grid)
+        self._batched = not world.realtime  # Of two things at one depth, the first is seen, so their order counts.
+        self._widest = max(world.scene.span(kind, f"{path}.fov")[1] for path in self.table.kind.each(Eye))
         self.sockets: list[Socket] = []
         self.shut: list[slice] = []  # The inputs of eyes that the brain has silenced, which are not worth drawing.
         brain, channels = self.table.kind.find(Brain), self.table.senses + self.table.actions
@@ -87,7 +89,8 @@ class Outlook:
             stands.append((table.inputs, focus(socket.optics, table.at(socket.path).fov), table.id, *stand))
 
         def views(rows: slice) -> list[View]:
-            pairs = self._grid.between(centres[rows], table.arena[rows], *scenery[:2], reach, key=(Outlook, table))
+            places = centres[rows], table.arena[rows], *scenery[:2]
+            pairs = self._grid.between(*places, reach, key=(Outlook, table), ordered=self._batched)
             around = *pairs[:3], scenery.places, scenery.things, scenery.capsules
             return [
                 socket.view(*[column[rows] for column in stand], *around)
@@ -100,7 +103,7 @@ class Outlook:
         """Centres, their offsets from the creatures, and a radius. Eyes that all look one way fit a circle ahead."""
         pose = self.table[Pose]
         if self._one_way and not self._grid.period[0]:
-            half = np.radians(max(self.table.at(socket.path).fov.max() for socket in self.sockets)) / 2
+            half = np.radians(max(self._widest, *(self.table.at(each.path).fov.max() for each in self.sockets))) / 2
             if half < np.pi / 3:
                 radius = self._range / (2 * np.cos(half))
                 lead, centres = forward(pose.heading + self.sockets[0].optics.yaw) * radius, pose.position.copy()

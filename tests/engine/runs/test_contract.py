@@ -4,9 +4,10 @@ import gc
 import weakref
 from collections import Counter
 
+import numpy as np
 import pytest
 
-from components.space.bullet import Bullet
+from components.pose import Pose
 from components.values import extremes
 from components.world import SYNC_FRAMES
 from engine.content import load, shipped
@@ -15,6 +16,7 @@ from engine.runs.profiling import first_world
 from engine.runs.realtime import Realtime
 from engine.runs.run import Limits
 from engine.runs.snapshot import Snapshot, save_world
+from systems.physics import colliding
 
 EPISODE, REAL_TIME, AGENTS = 12, SYNC_FRAMES + 50, 12
 
@@ -68,14 +70,16 @@ def places(run):
 
 @pytest.mark.parametrize("name", shipped())
 def test_a_scene_repeats_and_resumes_to_the_bit(name, runs, invariants, monkeypatch):
-    content, touching, step = shrunk(shipped()[name]), Counter(), Bullet.step
+    content, touching, step = shrunk(shipped()[name]), Counter(), colliding.Colliding.process
     first, *later = stops(content.scene())
 
-    def counted(bullet, frame, ids, bodies):
-        touching[frame // SYNC_FRAMES] += len(ids)
-        step(bullet, frame, ids, bodies)
+    def counted(system, world):
+        wanted = [table[Pose].velocity.copy() for table in world.tables.values()]
+        step(system, world)
+        got = [table[Pose].velocity for table in world.tables.values()]
+        touching[world.frame // SYNC_FRAMES] += not all(map(np.allclose, wanted, got))
 
-    monkeypatch.setattr(Bullet, "step", counted)
+    monkeypatch.setattr(colliding.Colliding, "process", counted)
     with runs.open("whole", content=content) as run:
         whole = run.play(Limits(frames=later[-1]))
         if isinstance(run.phase, Realtime):

@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from panda3d.bullet import BulletRigidBodyNode, BulletSphereShape, BulletWorld
 from panda3d.core import NodePath
 
@@ -78,11 +80,8 @@ def test_a_fixed_wall_stops_a_body_and_lets_it_slide(play):
     assert rocks[Pose].position[0].tolist() == [0, 3, 0]
 
 
-@pytest.mark.parametrize("crowd", [1000, 4])
-def test_handing_over_only_bodies_that_could_touch_equals_a_bullet_world_that_holds_them_all(play, monkeypatch, crowd):
-    monkeypatch.setattr("systems.physics.colliding.CROWD", crowd)  # With 4, they are dealt among four Bullet worlds.
-    monkeypatch.setattr("components.space.bullet.PLOT", 1)
-    world, rng = play(f'world.edges = "open"\n{SOLID}'), np.random.default_rng(3)
+def test_in_fine_steps_a_crowd_moves_as_in_bullet(play):
+    world, rng = play(f'world = {{ edges = "open", substeps = 50 }}\n{SOLID}'), np.random.default_rng(3)
     places = 3.0 * np.array([(x, y) for x in range(4) for y in range(4)]) + rng.uniform(-0.5, 0.5, (16, 2))
     headings = np.arctan2(places[:, 0] - 4.5, 4.5 - places[:, 1])  # Toward the middle.
     mites = running(world, "mite", *places, heading=np.degrees(headings))
@@ -94,12 +93,77 @@ def test_handing_over_only_bodies_that_could_touch_equals_a_bullet_world_that_ho
         node.set_friction(0)
         paths[-1].set_pos(x, y, 0)
         physics.attach(node)
-    for _ in range(16):
+    for _ in range(16 * 50):
         for path, heading in zip(paths, headings, strict=True):
             path.node().set_linear_velocity((-2 * np.sin(heading), 2 * np.cos(heading), 0))
-        physics.do_physics(0.1, 0)
+        physics.do_physics(0.1 / 50, 0)
     world.after(frames=16)
     expected = np.array([tuple(path.get_pos()) for path in paths])
     unhindered = places + 3.2 * np.stack([-np.sin(headings), np.cos(headings)], 1)
     assert abs(expected[:, :2] - unhindered).max() > 1
     assert mites[Pose].position == pytest.approx(expected, abs=0.02)
+
+
+def test_a_light_body_gives_way_to_a_heavy_one(play):
+    world = play(SOLID)
+    running(world, "mite", (0, 0), body__mass=3)
+    mites = running(world, "mite", (0, 1), speed=-1)
+    assert world.after(seconds=1).tables["mite"][Pose].position[:, 1] == pytest.approx([1.5, 2.5])  # 3/4 of 2 m/s
+    assert mites[Pose].velocity[:, 1] == pytest.approx([1.5, 1.5])
+
+
+@pytest.mark.parametrize("radius", [0.001, 0.01, 0.04, 3])
+def test_a_body_stops_just_at_a_wall_however_thin(play, radius):
+    world = play(SOLID)
+    world.put("rock", (-1, 0), (1, 0), heading=90, size__length=2, size__radius=radius)
+    mites = running(world, "mite", (0, -7), size__radius=radius)
+    assert world.after(seconds=5).tables["mite"][Pose].position[0, :2] == pytest.approx([0, -2 * radius], abs=1e-9)
+    assert mites[Pose].velocity[0] == pytest.approx([0, 0, 0], abs=1e-7)
+
+
+@pytest.mark.parametrize("far", [0, 1e4, 5e5])
+def test_bodies_side_by_side_walk_as_far_as_a_lone_one_anywhere(play, far):
+    world = play(f"world.size = [2e6, 2e6]\n{SOLID}")
+    running(world, "mite", (0, far), (1.02, far), (10, far), speed=-0.875)
+    assert world.after(seconds=8).tables["mite"][Pose].position[:, 1] - far == pytest.approx([1, 1, 1], abs=1e-6)
+
+
+@pytest.mark.parametrize(("old", "new"), [(0.5, 2), (2, 0.5)])
+def test_a_body_collides_at_the_size_that_it_has_now(play, old, new):
+    world = play(SOLID)
+    world.put("rock", (0, 0), heading=90, size__length=4, size__radius=0.3)
+    mites = running(world, "mite", (0, -3), size__radius=old)
+    world.after(seconds=2).tables["mite"].columns["size.radius"][:] = new
+    world.after(seconds=1)
+    assert mites[Pose].position[0, 1] == pytest.approx(-new - 0.3)
+
+
+def test_a_body_does_not_squeeze_through_a_gap_that_is_too_narrow(play):
+    world = play(SOLID)
+    world.put("rock", (-0.95, 0), (0.95, 0))
+    mites = running(world, "mite", (0.01, -3))
+    assert world.after(seconds=5).count("mite") and mites[Pose].position[0, 1] < 0
+
+
+@given(
+    st.integers(0, 10**6),
+    st.sampled_from([0.01, 0.3]),
+    st.sampled_from([1, 4, 60]),
+    st.sampled_from([0, 0.6]),
+    st.sampled_from([1, 3]),
+)
+def test_no_body_ends_beyond_a_wall(play, seed, thickness, speed, length, substeps):
+    """A crowd of all sizes and weights runs at a bent fence that spans the world."""
+    world, rng = play(f"world = {{ size = [12, 20], substeps = {substeps} }}\n{SOLID}"), np.random.default_rng(seed)
+    xs, ys = np.linspace(-6, 6, 5), rng.uniform(0, 3, 5)
+    across, up = np.diff(xs), np.diff(ys)
+    middles, headings = np.c_[xs[1:] - across / 2, ys[1:] - up / 2], np.degrees(np.arctan2(-across, up))
+    world.put("rock", *middles, heading=headings, size__length=np.hypot(across, up), size__radius=thickness)
+    build = dict(size__radius=rng.uniform(0.05, 0.6, 80), size__length=length, body__mass=10 ** rng.uniform(-2, 3, 80))
+    places = rng.uniform((-5, -9), (5, -1.5), (80, 2))
+    mites = running(world, "mite", *places, heading=rng.normal(0, 40, 80), motor__speed=speed, **build)
+    nearest = np.inf
+    for _ in range(100):
+        x, y, _ = world.after(frames=1).tables["mite"][Pose].position.T
+        nearest = min(nearest, (np.interp(x, xs, ys) - y).min())
+    assert 0 < nearest < 1.5 and (abs(mites[Pose].position[:, 0]) <= 6).all()

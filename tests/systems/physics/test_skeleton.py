@@ -104,14 +104,14 @@ def dealt(request, monkeypatch):
     """Dealt, there is a Bullet world for each skeleton, and plots are about a pace wide."""
     if request.param:
         monkeypatch.setattr(grounds, "CROWD", 1)
-        monkeypatch.setattr("components.space.bullet.PLOT", 1)
+        monkeypatch.setattr(grounds, "PLOT", 1)
     return request.param
 
 
 def test_a_walker_keeps_its_pace_from_one_bullet_world_to_the_next(play, dealt):
     world = play(WALKER)
     bug = world.put("bug", (0, 0), (10, 0), (20, 0), (-10, 0), outputs=[1, 0])
-    visited = {int(world.after(frames=1).resource(grounds.Grounds).rigs[0]._homes[0]) for _ in range(100)}
+    visited = {int(world.after(frames=1).resource(grounds.Grounds).rigs[0]._homes[0, 3]) for _ in range(100)}
     assert len(visited) == (4 if dealt else 1)
     assert bug[Pose].position[:, 1] == pytest.approx(10.5, abs=2)
     assert bug[Skeleton].frames[:, 0, 3, 2] == pytest.approx(0.28, abs=0.05)
@@ -231,3 +231,22 @@ def test_two_that_are_born_with_their_legs_crossed_walk_apart(play):
     world.put("bug", (0, 0), (0.5, 0.2), heading=[0, 180], outputs=[1, 0])
     north, south = world.after(3).tables["bug"][Pose].position[:, 1]
     assert north > 2.5 and south < -2.3
+
+
+@pytest.mark.parametrize("far", [grounds.REGION / 2 - 3, 500_000])
+def test_it_walks_as_far_anywhere_in_the_world(play, far):
+    world = play(WALKER.replace("size = [60, 60]", 'edges = "open"'))
+    bug = world.put("bug", (0, 0), (20, far), outputs=[1, 0])
+    near, distant = world.after(8).tables["bug"][Pose].position[:, 1] - (0, far)
+    assert near > 6 and distant == pytest.approx(near, rel=0.1)
+    assert bug[Skeleton].frames[:, 0, 3, 2] == pytest.approx(0.28, abs=0.05)
+
+
+def test_it_passes_a_wall_that_has_shrunk(play):
+    world = play(WALKER)
+    bug = world.put("bug", (0, 0), outputs=[1, 0])
+    wall = world.put("wall", (10, 2.5), heading=90, size__length=30, size__radius=0.3)
+    assert world.after(3).tables["bug"][Pose].position[0, 1] < 2
+    wall.columns["size.length"][:] = 1
+    world.after(3)
+    assert bug[Pose].position[0, 1] > 3

@@ -27,7 +27,7 @@ def test_births_stop_at_the_cap_and_cost_nothing_there(play):
     world = play(DIVIDERS)
     mites = world.put("mite", *[(0, 0)] * 3, metabolism__energy=12, genomes=[{"genes": np.ones(1)}] * 3)
     world.after(frames=3)
-    assert mites[Metabolism].energy.tolist() == [6, 12, 12, 6]
+    assert sorted(mites[Metabolism].energy.tolist()) == [6, 6, 12, 12]
     assert world.counts["capped.mite"] and world.counts["births.mite"] == 1
 
 
@@ -56,3 +56,23 @@ def test_couples_share_the_room_under_the_cap(play):
     mites = world.put("mite", (0, 0), (0.5, 0), (10, 0), (11, 0), outputs=1, metabolism__energy=90)
     world.after(seconds=1.1)
     assert mites[Metabolism].energy.tolist() == [30, 30, 60, 60, 60, 60, 60]
+
+
+@pytest.mark.parametrize("solid", ["body = {}", 'bumper.against = ["wall"]'])
+def test_no_child_is_born_beyond_a_wall(play, solid):
+    mite = f"kinds.mite = {{ {solid}, motor.speed = 0, metabolism.energy = 20, division.at = 15 }}"
+    world = play(f"{mite}\nkinds.wall = {{ size.radius = 0.1, body.fixed = true }}\nworld.size = [400, 20]")
+    world.put("wall", (0, 0), heading=90, size__length=400)
+    mites = world.put("mite", *[(x, -0.6) for x in range(-150, 150, 3)])
+    world.after(frames=5)
+    assert len(mites) == 200 and mites.columns["pose.position"][:, 1].max() < -0.55
+
+
+def test_each_arena_has_a_cap_of_its_own_and_sources_share_it_by_lot(play):
+    crop = 'crop = { kind = "bird", count = 1000, within = 1, every = 0.1 }'
+    world = play(f'kinds.west.{crop}\nkinds.east.{crop}\nkinds.bird.prey.of = ["cat"]\nkinds.cat = {{}}', arenas=4)
+    world.put("west", *[(-9, 0)] * 4, arena=range(4))
+    world.put("east", *[(9, 0)] * 3, arena=range(3))
+    birds = world.after(frames=3).tables["bird"]
+    assert np.bincount(birds.arena).tolist() == [500] * 4 and world.capped == {"bird"}
+    assert 650 < (birds.columns["pose.position"][:, 0] > 0).sum() < 850
