@@ -17,11 +17,11 @@ from components.scene.evolution import Generational
 from components.scene.scene import Scene
 from components.world import World
 from engine import plugins
+from engine.api.turns import in_turn
 from engine.content import check_memory
 from engine.content.problems import suggestion
 from engine.evaluation.conditions import generational, group_of, subject
 from engine.playing.episodes import Episode, Lineup, measured, seating
-from engine.process import collecting_seldom
 from engine.subjects import Subject
 from systems.brains.thinking import Thinking
 
@@ -112,14 +112,15 @@ class Environment(ParallelEnv):
         kind = self.scene.kinds[agent.rpartition("_")[0]]
         return kind.senses(), kind.actions()
 
-    @collecting_seldom()
+    @in_turn()
     def reset(self, seed: int | None = None, options: Any = None) -> tuple[ByAgent, ByAgent]:
         self.close()
         if seed is not None:
             self.np_random = np.random.default_rng(seed)
         players = dict.fromkeys([*(team.kind for team in self._teams), *filter(self._brains.get, self._brains)])
         lineups = {kind: self._lineup(kind) for kind in players}
-        self.episode = Episode(self.scene, lineups, self.max_cycles, (int(self.np_random.integers(2**62)),))
+        worlds, trial = (int(self.np_random.integers(most)) for most in (2**62, len(self.scene.trials(0))))
+        self.episode = Episode(self.scene, lineups, self.max_cycles, (worlds,), trial=trial)
         self.world = self.episode.open()
         self._closer = weakref.finalize(self, World.close, self.world)
         self._closer.atexit = False
@@ -132,7 +133,7 @@ class Environment(ParallelEnv):
         self.agents = list(self.possible_agents)
         return self._observe(), {agent: {} for agent in self.agents}
 
-    @collecting_seldom()
+    @in_turn()
     def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
         if not self.agents:
             if self._closer and self._closer.alive and not actions:  # Some wrappers step once more after the end.
@@ -162,6 +163,7 @@ class Environment(ParallelEnv):
         self.agents = [] if over else [agent for team in self._teams for agent in team.living]
         return self._observe() | gone, rewards, terminated, truncated, infos
 
+    @in_turn()
     def render(self) -> Array | None:
         if self.render_mode is None:
             return None
@@ -171,6 +173,7 @@ class Environment(ParallelEnv):
 
         return render(self.world, (640, 360))
 
+    @in_turn()
     def close(self) -> None:
         if self._closer:
             self._closer()

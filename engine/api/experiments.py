@@ -12,10 +12,10 @@ from components.component import Array
 from components.errors import BadInput
 from engine import plugins as plugging
 from engine.api.simulation import Simulation
+from engine.api.turns import in_turn
 from engine.content.writing import inline
 from engine.evaluation import trials
 from engine.evaluation.verdicts import Evaluation
-from engine.process import collecting_seldom
 from engine.runs import opening
 from engine.runs.folder import RunFolder
 from engine.runs.logs import number, read_columns, read_rows
@@ -65,7 +65,7 @@ class Result:
         return _columns(RunFolder(self.folder).lineage)
 
 
-@collecting_seldom()
+@in_turn()
 def load(
     scene: Place, *, seed: int = 0, realtime: bool | None = None, device: str = "cpu", **choices: Unpack[Choices]
 ) -> Simulation:
@@ -78,7 +78,7 @@ def load(
     return Simulation(_find(scene, choices), seed, realtime=realtime, device=device)
 
 
-@collecting_seldom()
+@in_turn()
 def evolve(
     scene: Place,
     *,
@@ -104,7 +104,7 @@ def evolve(
         return _played(run, crew, Limits(frames, generations, minutes), watcher)
 
 
-@collecting_seldom()
+@in_turn()
 def resume(
     run: Place,
     *,
@@ -130,7 +130,7 @@ def resume(
         return _played(opened, crew, Limits(frames, generations, minutes), watcher)
 
 
-@collecting_seldom()
+@in_turn()
 def evaluate(
     run: Place,
     *,

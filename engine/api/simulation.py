@@ -14,9 +14,9 @@ from components.scene.scene import Scene
 from components.senses.eye import Eye
 from components.storage.table import Table
 from components.world import World
+from engine.api.turns import in_turn
 from engine.content.problems import suggestion
 from engine.playing.episodes import measured
-from engine.process import collecting_seldom
 from engine.runs import realtime as real_time
 from engine.subjects import Subject
 from engine.viewer.shows import rehearse
@@ -28,8 +28,7 @@ BOOKKEEPING = ("id", "entity", "arena", "alive", "heritage.genome")  # Columns t
 class Simulation:
     """One arena of a scene, with every ramp at its end. It writes no files.
 
-    Any number can live in one process, if one thread at a time uses them. One that is closed, or no longer referred
-    to, gives back its esper world.
+    Any number can live in one process. One that is closed, or no longer referred to, gives back its esper world.
     """
 
     def __init__(self, subject: Subject, seed: int, *, realtime: bool | None = None, device: str = "cpu") -> None:
@@ -54,10 +53,12 @@ class Simulation:
             raise BadInput(f"there is no kind `{kind}`; {suggestion(str(kind), self.kinds)}")
         return Entities(self, self.world.tables[kind])
 
+    @in_turn()
     def close(self) -> None:
         self._closer()
 
     @property
+    @in_turn()
     def world(self) -> World:
         """What systems see. Reading this also makes it the world that esper's own functions speak of."""
         if not self._closer.alive:
@@ -83,7 +84,7 @@ class Simulation:
         """Seconds of world time."""
         return self._world.time
 
-    @collecting_seldom()
+    @in_turn()
     def step(self, frames: int = 1) -> Self:
         world = self.world
         for _ in range(frames):
@@ -98,6 +99,7 @@ class Simulation:
                 return Entity(self, table, int(permanent_id))
         raise LookupError(f"nothing in the world has the id {permanent_id}")
 
+    @in_turn()
     def add(self, kind: str, x: float, y: float) -> "Entity":
         """One more of a kind. A creature is a copy of the oldest of its kind, if there is one."""
         entities = self[kind]
@@ -106,6 +108,7 @@ class Simulation:
         real_time.add(self.world, kind, x, y)
         return self.entity(entities["id"][-1])
 
+    @in_turn()
     def picture(self, size: tuple[int, int] = (640, 360), camera: str | None = None) -> Array:
         """(height, width, 3) uint8, as the window would draw this frame. It needs OpenGL, but no display."""
         from engine.viewer.recording import render  # Panda3D's renderer is slow to import.
@@ -165,6 +168,7 @@ class Entities:
         scene, frame = self._simulation.scene, self._simulation.frame
         return dict(zip(scene.measures, measured(scene, self._table.columns.rows(), frame).T, strict=True))
 
+    @in_turn()
     def retinas(self, eye: str | None = None) -> Array:
         """(entities, rows, columns, 3) uint8: what an eye of each saw in the last frame. Default: the first eye."""
         eyes = {path.partition(".")[2]: found for path, found in self._table.kind.each(Eye).items()}
@@ -176,6 +180,7 @@ class Entities:
             pictures[row] = retina.picture(world, self._table, f"eyes.{name}", inputs, row)
         return pictures
 
+    @in_turn()
     def remove(self, which: ArrayLike) -> None:
         """Takes out those in a mask, or at some rows, at once."""
         world = self._simulation.world
@@ -197,6 +202,7 @@ class Entity:
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self._families()]
 
+    @in_turn()
     def __getattr__(self, key: str) -> Any:
         if key.startswith("_") or key not in self._families():
             raise AttributeError(f"this entity has no component `{key}`")

@@ -111,3 +111,12 @@ def test_frames_can_be_skipped_past_the_end(meadow):
     skipping.reset(seed=0)
     ends = [skipping.step({"mite_0": [0, 0], "mite_1": [0, 0]})[3]["mite_0"] for _ in range(2)]
     assert ends == [False, True] and env.step({}) == ({}, {}, {}, {}, {})
+
+
+def test_every_trial_case_comes_up(meadow):
+    sets = {"cases.fast.kinds.mite.motor.speed": 3, "evolution.mite.generational.cases": ["slow", "fast"]}
+    env, speeds = formicary.parallel_env(meadow, sets=sets), set()
+    for seed in range(10):
+        env.reset(seed=seed)
+        speeds |= set(env.world.tables["mite"].columns["motor.speed"].tolist())
+    assert speeds == {0.5, 3}

@@ -13,13 +13,14 @@ import pytest
 from distributed import LocalCluster
 
 import formicary
+from components.errors import Failure
 from engine.content import load
 from engine.evaluation.trials import evaluate
 from engine.runs import opening
 from engine.runs.run import Limits
 from engine.sweeps import tables
 from engine.viewer.shows import Playing
-from engine.workers import Crew
+from engine.workers import Crew, tasks
 
 pytestmark = pytest.mark.usefixtures("meadow")
 
@@ -136,3 +137,13 @@ def test_dask_plays_to_the_bit_with_no_shared_disk_though_a_worker_is_killed(com
 def test_a_bad_address_is_refused_before_a_run_begins(command):
     status, _, err = command("meadow.toml --out run --scheduler nonsense://127.0.0.1:1")
     assert status == 2 and "cannot connect" in err and not Path("run").exists()
+
+
+def test_a_worker_of_another_release_refuses_its_task(monkeypatch):
+    monkeypatch.setenv("FORMICARY_THREADS", "1")
+    monkeypatch.setattr(tasks, "release", lambda: "1.0")
+    task = tasks.pack(abs, -2)
+    assert tasks.perform(task) == 2
+    monkeypatch.setattr(tasks, "release", lambda: "1.1")
+    with pytest.raises(Failure, match=r"a worker has Formicary 1\.1, and this command has 1\.0"):
+        tasks.perform(task)
