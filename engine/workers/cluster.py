@@ -31,6 +31,8 @@ class Cluster:
             self._client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise BadInput(f"--scheduler {address}: cannot connect ({error}); give `tcp://HOST:PORT`") from None
+        except TypeError:  # How Dask says that it has no key.
+            raise BadInput(f"--scheduler {address}: TLS needs your key; name its settings in DASK_CONFIG") from None
         self._quiet = ExitStack()
         self._quiet.enter_context(warnings.catch_warnings())
         warnings.filterwarnings("ignore", "Sending large graph")  # What was scattered would die with its worker.

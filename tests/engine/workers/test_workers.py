@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -132,6 +133,12 @@ def test_dask_plays_to_the_bit_with_no_shared_disk_though_a_worker_is_killed(com
     assert [run["state_hash"] for run in swept["runs"]] == [run["state_hash"] for run in alone]
     assert Path("s/base/seed-2/lineage.csv").read_text() == Path("alone2/lineage.csv").read_text()
     assert not list(elsewhere.iterdir())
+
+
+def test_a_tls_address_without_a_key_is_refused(command):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        status, _, err = command(f"meadow.toml --scheduler tls://127.0.0.1:{server.getsockname()[1]}")
+    assert status == 2 and "DASK_CONFIG" in err
 
 
 def test_a_bad_address_is_refused_before_a_run_begins(command):
