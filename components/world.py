@@ -19,6 +19,7 @@ from components.storage.columns import Rows
 from components.storage.dice import Dice, first_states
 from components.storage.queue import Queue
 from components.storage.table import Table
+from components.storage.tape import Deck
 from components.values import Genome
 
 if TYPE_CHECKING:
@@ -63,6 +64,7 @@ class World:
         self.counts: Counter[str] = Counter()  # agent_steps, births, immigrants, ...
         self.departures: list[Departure] = []  # Whoever plays the world takes these away.
         self.queue = Queue()
+        self.decks: dict[str, Deck] = {}  # By kind: what records its channels, or replays the scrambled ones.
         self.stocked = np.ones(arenas, bool)  # The arenas that spawners top up.
         self.systems: dict[Any, str] = {}  # Those that `install` gave esper, with their stages.
         self.streams: dict[str, np.random.Generator] = {}

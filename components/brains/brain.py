@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import Field, PrivateAttr, model_validator
 
-from components.component import Component, Name, Settings, State, setting
+from components.component import Array, Component, Name, Settings, State, setting
 from components.scene.kind import Kind
 from components.scene.scene import Scene
 
@@ -34,6 +34,11 @@ def matching(pattern: str, channels: Sequence[str]) -> list[int]:
             f'no channel matches "{pattern}"; ' + (f'did you mean "{close[0]}"?' if close else f"there is {listed}")
         )
     return found
+
+
+def chosen(patterns: Sequence[str], channels: Sequence[str]) -> Array:
+    """A mask of the channels that any of some patterns stands for."""
+    return np.isin(np.arange(len(channels)), [index for pattern in patterns for index in matching(pattern, channels)])
 
 
 class Inheritance(Component):
@@ -85,6 +90,9 @@ class Brain(Component):
     silence: list[str] = setting(
         [], 'Channels cut off, by name, prefix or pattern ("eyes.*.food.*"). Inputs read 0; outputs are held at -1.'
     )
+    scramble: list[str] = setting(
+        [], "Channels that tell nothing: each gives its own recording from another world and moment. In episodes only."
+    )
     activity = State("Its neurons: the outputs, then the hidden ones.", lambda brain: (brain.neurons(),), np.float32)
 
     _inputs: int = PrivateAttr(0)
@@ -95,7 +103,7 @@ class Brain(Component):
         if not actions:
             raise ValueError("a brain needs something to act with, such as a `motor`")
         self._inputs, self._outputs = len(senses), len(actions)
-        for pattern in self.silence:
+        for pattern in (*self.silence, *self.scramble):
             matching(pattern, senses + actions)
         if self.weight_count() > MOST_WEIGHTS:
             raise ValueError(

@@ -22,6 +22,7 @@ from engine.content import check_memory
 from engine.content.problems import suggestion
 from engine.evaluation.conditions import generational, group_of, subject
 from engine.playing.episodes import Episode, Lineup, measured, seating
+from engine.playing.scrambling import refuse_scrambling
 from engine.subjects import Subject
 from systems.brains.thinking import Thinking
 
@@ -71,6 +72,7 @@ class Environment(ParallelEnv):
         check_memory(scene)
         self.render_mode, self._brains = render_mode, found.brains(scene)
         self._teams = [_team(scene, kind, reward) for kind in _kinds(scene, kinds)]
+        refuse_scrambling(scene, "for the agents of an environment", [team.kind for team in self._teams])
         rules = generational(scene, self._teams[0].kind)
         seconds = scene.evaluate.seconds or (rules.seconds if rules else 60.0)
         self.max_cycles = max_cycles or scene.world.frames(seconds)

@@ -9,7 +9,8 @@ from engine.content import limits
 from engine.content.problems import Problem, suggestion
 from engine.content.shapes import Key
 
-FREE = ("silence", "mutation", "kernel_mutation", "crossover")  # Settings of a brain that give a genome no meaning.
+# Settings of a brain that give a genome no meaning.
+FREE = ("silence", "scramble", "mutation", "kernel_mutation", "crossover")
 
 
 def named(scene: Scene) -> Iterator[tuple[Key, str]]:

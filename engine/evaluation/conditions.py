@@ -19,7 +19,7 @@ class Condition:
     name: str
     scene: Scene
     players: Literal["tested", "random"] = "tested"
-    silenced: str | None = None  # The key of the component whose channels are cut off.
+    scrambled: str | None = None  # The component whose channels tell nothing, if that is all that differs.
 
 
 def subject(scene: Scene) -> tuple[str, str]:
@@ -44,17 +44,17 @@ def group_of(scene: Scene, kind: str) -> Group:
 
 
 def controls(content: Content) -> list[Condition]:
-    """The tested brains with each sense or action silenced in turn. Without its motor, none could do anything."""
+    """The tested brains with each sense or action scrambled in turn. Without its motor, none could do anything."""
     scene = content.scene("evaluation")
     kind = subject(scene)[0]
     brain, found = scene.kinds[kind].find(Brain), {}
     for path, component in scene.kinds[kind].items() if brain else ():
         if brain and (component.senses() or component.actions()) and not isinstance(component, Motor):
             cut = path if component.apart else component.key
-            overlay = {"kinds": {kind: {"brain": {"silence": [*brain.silence, cut]}}}}
+            overlay = {"kinds": {kind: {"brain": {"scramble": [*brain.scramble, cut]}}}}
             part = cut.rpartition(".")[2]
             name = component.control or f"no-{part}"
-            found[name] = Condition(name, content.scene("evaluation", overlay=overlay), silenced=part)
+            found[name] = Condition(name, content.scene("evaluation", overlay=overlay), scrambled=part)
     return list(found.values())
 
 
@@ -86,10 +86,23 @@ def cases(content: Content) -> list[Condition]:
     scene = content.scene("evaluation")
     kind, found = subject(scene)[0], []
     for name in dict.fromkeys([*(["scripted"] if "scripted" in content.cases else []), *scene.evaluate.cases]):
-        variant = content.scene("evaluation", name, overlay={"evaluate": {"kind": kind}})
+        overlay: dict[str, Any] = {"evaluate": {"kind": kind}}
+        variant = content.scene("evaluation", name, overlay=overlay)
+        if kinds := _as_controls(scene, variant):
+            variant = content.scene("evaluation", name, overlay=overlay | {"kinds": kinds})
         script = name == "scripted" and variant.kinds[kind] != scene.kinds[kind]  # It may be that of an opponent.
         found.append(Condition(name, variant, "tested" if suits(scene, variant, kind) and not script else "random"))
     return found
+
+
+def _as_controls(scene: Scene, variant: Scene) -> dict[str, Any]:
+    """The changes of kinds that scramble what a case silences, since a lesion takes away more than information."""
+    changes = {}
+    for name in (name for name in scene.kinds if suits(scene, variant, name)):
+        before, after = scene.kinds[name].find(Brain), variant.kinds[name].find(Brain)
+        if before and after and (cut := [pattern for pattern in after.silence if pattern not in before.silence]):
+            changes[name] = {"brain": {"silence": before.silence, "scramble": [*after.scramble, *cut]}}
+    return changes
 
 
 def suits(scene: Scene, variant: Scene, kind: str) -> bool:

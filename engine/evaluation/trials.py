@@ -1,21 +1,22 @@
 """Playing the conditions of an evaluation."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from components.component import Array
 from components.errors import BadInput
 from components.genomes.fitting import carried
-from components.genomes.heredity import Heredity
 from components.values import Brains
 from components.world import stream
 from engine.content import Content
 from engine.evaluation import conditions
 from engine.evaluation.conditions import Condition, group_of, subject, suits
+from engine.evaluation.founders import RandomGenomes, RandomLineup
 from engine.evaluation.verdicts import Evaluation, judged
 from engine.playing.episodes import Episode, Lineup, Mapper, play, seating
+from engine.playing.scrambling import Shelf
 
 FRESH = 2**40  # Part of every evaluation's seed, so that no generation has played its worlds.
 
@@ -30,6 +31,7 @@ class Trials:
     arenas: int
     mapper: Mapper = map
     device: str = "cpu"
+    _shelf: Shelf = field(default_factory=dict, init=False)  # The controls can all use the same recordings.
 
     def play(self, condition: Condition) -> dict[str, Array]:
         """Each measure's mean over the creatures of each arena; those that add up, per minute."""
@@ -41,7 +43,8 @@ class Trials:
         lineups = {name: self._lineup(condition, name, random=not suits(base, scene, name)) for name in others}
         lineups[kind] = self._lineup(condition, kind, random=condition.players == "random")
         frames, seed = scene.world.frames(seconds), (self.seed, FRESH)
-        episode = Episode(scene, lineups, frames, seed, device=self.device)
+        shelf = self._shelf if condition.scrambled else None
+        episode = Episode(scene, lineups, frames, seed, device=self.device, shelf=shelf)
         minutes = frames * scene.world.step / 60
         measures = play(episode, self.mapper).measures[kind]
         means = {
@@ -63,10 +66,11 @@ class Trials:
             genomes = carried({kind: self.brains[kind]}, self.content.scene("evaluation"), condition.scene)[kind]
             return Lineup(genomes, seating(len(genomes), group, self.arenas, rng))
         # Each arena gets new random brains, as many as it would have of the tested ones.
-        heredity, size = Heredity(condition.scene.kinds[kind]), group.size or 1
+        size = group.size or 1
         each = 1 if group.of == "clones" else min(size, len(self.brains.get(kind, ())) or size)
         seats = each * np.arange(self.arenas)[:, None] + np.arange(size) % each
-        return Lineup([heredity.random(rng) for _ in range(each * self.arenas)], seats)
+        drawn = RandomGenomes(condition.scene.kinds[kind], (self.seed, FRESH), kind, np.arange(each * self.arenas))
+        return RandomLineup(drawn, seats)
 
 
 def evaluate(
@@ -105,7 +109,7 @@ def evaluate(
 
 
 def briefly(content: Content, brains: Brains, seed: int, device: str = "cpu") -> Evaluation:
-    """The short version that closes a run: half the arenas, and of the silenced senses only sight."""
+    """The short version that closes a run: half the arenas, and of the controls only `blind`."""
     wanted = [each.name for each in (*conditions.controls(content), *conditions.walkers(content)[:1])]
     arenas, only = max(content.scene("evaluation").evaluate.arenas // 2, 5), set(wanted) & {"blind", "walker"}
     return evaluate(content, brains, seed=seed, arenas=arenas, only=sorted(only), device=device)

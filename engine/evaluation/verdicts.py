@@ -12,7 +12,8 @@ from engine.evaluation.conditions import Condition, subject
 
 ALPHA = 0.05
 CAVEAT = (
-    "Silencing a sense shows that these brains depend on it, not what they use it for. "
+    "A control swaps a sense or action for its recording from another world, so it shows that what it carries matters, "
+    "not what for. "
     "The intervals are over arenas, for this one run: a claim about the scene needs several seeds."
 )
 
@@ -105,8 +106,8 @@ def _words(
     tested: str, other: Condition, measure: str, clear: bool, ours: float, theirs: float, ratio: float | None
 ) -> str:
     names = {"founders": "random brains", "walker": "the best senseless walker", "scripted": "the script"}
-    whom = f"the same brains {other.name}" if other.silenced else names.get(other.name, f"case `{other.name}`")
-    whom = whom.replace(" no-", " with no ")
+    part = other.scrambled
+    whom = f"the same brains with {part} scrambled" if part else names.get(other.name, f"case `{other.name}`")
     if ratio is None:
         amount = f"{ours:.3g} {measure}, against {theirs:.3g} for {whom}"
     else:
@@ -115,9 +116,8 @@ def _words(
             if ratio >= 10
             else f"{ratio:.2g} times the {measure} of {whom}"
         )
-    if other.silenced:
-        claims = f"uses its {other.silenced}", f"does better without its {other.silenced}"
-        doubt = f"no sign that it needs its {other.silenced}"
+    if part:
+        claims, doubt = (f"uses its {part}", f"does better without its {part}"), f"no sign that it needs its {part}"
     elif other.name == "founders":
         won = "it evolved" if tested == "evolved" else "the challenge can be won"
         claims, doubt = (won, won), "no sign of evolution" if tested == "evolved" else "the script does not win it"

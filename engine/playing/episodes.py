@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -12,11 +12,13 @@ from components.pose import Pose
 from components.scene.evolution import Group
 from components.scene.scene import Scene
 from components.storage.columns import Rows
+from components.storage.tape import Deck
 from components.values import Genome
 from components.world import World
 from engine import interruption
 from engine.playing.ramps import Progress, ease
 from engine.playing.repetition import Rehearsal
+from engine.playing.scrambling import ELSEWHERE, Recordings, Shelf, arenas_that_fit, scrambled
 from systems.schedule import install
 from systems.upkeep.spawning import Founders, stock
 
@@ -25,7 +27,7 @@ from systems.upkeep.spawning import Founders, stock
 class Lineup:
     """Who plays for one kind."""
 
-    genomes: list[Genome]
+    genomes: Sequence[Genome]
     seats: Array  # (arenas, group size) indices into `genomes`
     species: Array | None = None  # one for each genome
 
@@ -50,6 +52,7 @@ class Episode:
     device: str = "cpu"
     worlds: Array | None = None  # Each arena's number; those with the same one have the same luck. Default: 0, 1, ...
     trial: int = 0  # Which of the scene's cases for trials it is played in.
+    shelf: Shelf | None = None  # Lets episodes that differ only in what they scramble share their recordings.
 
     @property
     def arenas(self) -> int:
@@ -59,30 +62,54 @@ class Episode:
     def numbers(self) -> Array:
         return np.arange(self.arenas) if self.worlds is None else self.worlds
 
+    @property
+    def seats(self) -> dict[str, Array]:
+        return {kind: lineup.seats for kind, lineup in self.lineups.items()}
+
     def batches(self) -> list["Episode"]:
         """Parts of about equal size. An arena plays the same in any of them."""
         players = sum(lineup.seats.size for lineup in self.lineups.values())
         size = math.ceil(self.arenas / math.ceil(players / self.scene.world.batch))
+        size = min(size, arenas_that_fit(self.scene.trials(self.epoch)[self.trial], self.seats, self.frames))
         return [self.part(slice(first, first + size)) for first in range(0, self.arenas, size)]
 
     def part(self, arenas: slice | Array) -> "Episode":
         lineups = {kind: lineup.part(arenas) for kind, lineup in self.lineups.items()}
         return replace(self, lineups=lineups, worlds=self.numbers[arenas])
 
-    def open(self) -> World:
-        """A stocked world at its first frame. The caller closes it."""
+    def recorded(self) -> Callable[[], dict[str, Deck]]:
+        """Plays the same genomes in other worlds, if any channel is scrambled. Returns what makes a world's decks."""
         scene = self.scene.trials(self.epoch)[self.trial]
+        if not scrambled(scene, self.frames):
+            return dict
+        shelf, key = {} if self.shelf is None else self.shelf, (self.trial, self.numbers.tobytes())
+        if key not in shelf:
+            shelf.clear()
+            made = Recordings(scene, self.seats, self.frames, self.seed, self.numbers)
+            lineups = {
+                kind: replace(lineup, seats=np.take_along_axis(lineup.seats, made.orders[kind], 1))
+                for kind, lineup in self.lineups.items()
+            }
+            seed, landscape = (*self.seed, ELSEWHERE), (*(self.landscape or self.seed), ELSEWHERE)
+            play_batch(replace(self, lineups=lineups, seed=seed, landscape=landscape), made.recording)
+            shelf[key] = made
+        return shelf[key].replay
+
+    def open(self, decks: Callable[[], dict[str, Deck]] | None = None) -> World:
+        """A stocked world at its first frame. The caller closes it."""
+        scene, decks = self.scene.trials(self.epoch)[self.trial], decks or self.recorded()
         world = World(scene, self.seed, arenas=self.arenas, realtime=False, device=self.device)
         world.numbers, world.landscape, world.epoch = self.numbers, self.landscape or self.seed, self.epoch
+        world.decks = decks()
         ease(world, self.progress)
         founders = {}
         for kind, lineup in self.lineups.items():
-            seats = lineup.seats.ravel()
+            seats, genomes = lineup.seats.ravel(), list(lineup.genomes)
             columns = {"heritage.member": np.arange(len(seats))}
             if lineup.species is not None:
                 columns["heritage.species"] = lineup.species[seats]
             arenas = np.arange(self.arenas).repeat(lineup.seats.shape[1])
-            founders[kind] = Founders([lineup.genomes[seat] for seat in seats.tolist()], arenas, columns)
+            founders[kind] = Founders([genomes[seat] for seat in seats.tolist()], arenas, columns)
         stock(world, founders)
         install(world)
         return world
@@ -146,16 +173,16 @@ def play_trial(episode: Episode, mapper: Mapper) -> Outcome:
     return Outcome.of(parts, measures, np.concatenate([part.ends for part in parts]))
 
 
-def play_batch(episode: Episode) -> Outcome:
+def play_batch(episode: Episode, decks: Callable[[], dict[str, Deck]] | None = None) -> Outcome:
     """Plays it once; or again and again, if a kind with a brain has `repeat`, and gives each arena's last play."""
     phases = {kind: each.generational for kind, each in episode.scene.evolution.items() if kind in episode.lineups}
     minded = {kind: rules for kind, rules in phases.items() if rules and "brain" in episode.scene.kinds[kind]}
     rehearsal = Rehearsal(
         {kind: (rules, rules.repeat) for kind, rules in minded.items() if rules.repeat}, episode.arenas
     )
-    outcome = None
+    outcome, decks = None, decks or episode.recorded()
     while outcome is None or rehearsal.going.any():
-        with episode.open() as world:
+        with episode.open(decks) as world:
             rehearsal.prepare(world)
             for _ in range(episode.frames):
                 if interruption.asked.is_set():

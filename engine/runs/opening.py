@@ -17,6 +17,7 @@ from engine import plugins
 from engine.content import Content, check_memory, load
 from engine.formats.files import replacing, write_text
 from engine.playing import ramps
+from engine.playing.scrambling import refuse_scrambling
 from engine.runs import checkpoints
 from engine.runs.folder import RunFolder
 from engine.runs.generations import Generations
@@ -37,6 +38,8 @@ def first_scene(content: Content) -> Scene:
 def first_phase(content: Content, seed: int, brains: Brains, device: str = "cpu") -> Generations | Realtime:
     """A scene at its first frame. Saved brains have been through the easing, so their ramps start at the end."""
     generational = any(rules.generational for rules in content.scene().evolution.values())
+    if any(rules.realtime for rules in content.scene().evolution.values()):  # Better now than after the generations.
+        refuse_scrambling(content.scene("realtime"), "in real time")
     check_memory(content.scene("realtime"), realtime=True)
     check_memory(scene := first_scene(content))
     phase = (Generations if generational else Realtime)(scene, seed, device)

@@ -12,6 +12,7 @@ from components.space.placement import confined
 from components.values import Brains
 from components.world import World
 from engine.playing import ramps
+from engine.playing.scrambling import refuse_scrambling
 from engine.runs.census import Census
 from engine.runs.generations import Generations
 from engine.runs.logs import Row
@@ -38,6 +39,7 @@ class Realtime:
     name = "realtime"
 
     def __init__(self, scene: Scene, seed: int, device: str = "cpu") -> None:
+        refuse_scrambling(scene, "in real time")
         self.scene = scene
         self.world = World(scene, (seed,), device=device)
         install(self.world)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from components.brains.brain import Brain, Neat, Perceptron, Recurrent, Wired, matching
+from components.brains.brain import Brain, Neat, Perceptron, Recurrent, Wired, chosen
 from components.brains.convolution import Convolutional
 from components.brains.spiking import Spiking
 from components.classic.transfer import Transfer
@@ -29,7 +29,7 @@ NETWORKS: dict[type, type[Network]] = {
 
 
 class Minds:
-    """The resource that holds a kind's network, and the runs of its channels that are silenced."""
+    """A kind's network, the runs of its channels that are silenced, and a mask of the scrambled."""
 
     def __init__(self, world: World, kind: str) -> None:
         table = world.tables[kind]
@@ -37,9 +37,9 @@ class Minds:
         self.network = NETWORKS[type(table.kind["brain"])](table.kind, world.device)
         if world.realtime and (phases := world.scene.evolution.get(kind)) and phases.realtime:
             self.network.expected = phases.realtime.cap
-        silent = np.zeros(len(table.senses) + len(table.actions), bool)
-        for pattern in brain.silence:
-            silent[matching(pattern, table.senses + table.actions)] = True
+        silent, self.scrambled = (
+            chosen(each, table.senses + table.actions) for each in (brain.silence, brain.scramble)
+        )
         self.unfelt, self.undone = (
             np.flatnonzero(np.diff(part, prepend=False, append=False)).reshape(-1, 2).tolist()
             for part in np.split(silent, [len(table.senses)])
@@ -64,10 +64,14 @@ class Thinking(System):
                 minds.network.take_up({slot: genomes[slot] for slot in genomes.fresh})
                 genomes.fresh = []
             inputs, activity, outputs = table.inputs, table[Brain].activity, table.outputs
+            if deck := world.decks.get(table.name):
+                deck.run(table, world.frame, inputs, 0, minds.scrambled)
             for start, stop in minds.unfelt:
                 inputs[:, start:stop] = 0
             minds.network.advance(table, world.step)
             outputs[:] = activity[:, : outputs.shape[1]]
+            if deck:
+                deck.run(table, world.frame, outputs, len(table.senses), minds.scrambled)
             for start, stop in minds.undone:
                 outputs[:, start:stop] = -1
             world.counts["agent_steps"] += len(inputs)

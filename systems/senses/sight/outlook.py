@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from components.brains.brain import Brain, matching
+from components.brains.brain import Brain, chosen
 from components.component import Array
 from components.pose import Pose, forward
 from components.senses.eye import Eye
 from components.space.anatomy import Anatomy
 from components.space.grid import Grid
 from components.space.shapes import Scenery
+from components.storage.tape import Replay
 from components.world import World
 from systems.senses.sight.culling import cull, focus
 from systems.senses.sight.optics import OTHER, PATCH, Optics, View
@@ -48,12 +49,13 @@ class Outlook:
         self._batched = not world.realtime  # Of two things at one depth, the first is seen, so their order counts.
         self._widest = max(world.scene.span(kind, f"{path}.fov")[1] for path in self.table.kind.each(Eye))
         self.sockets: list[Socket] = []
-        self.shut: list[slice] = []  # The inputs of eyes that the brain has silenced, which are not worth drawing.
+        self.shut: list[slice] = []  # The inputs of eyes that are silenced or scrambled, and not worth drawing.
         brain, channels = self.table.kind.find(Brain), self.table.senses + self.table.actions
-        silenced = {index for pattern in (brain.silence if brain else ()) for index in matching(pattern, channels)}
+        replayed = brain.scramble if brain and isinstance(world.decks.get(kind), Replay) else []
+        unread = chosen([*brain.silence, *replayed] if brain else [], channels)
         for path, eye in self.table.kind.each(Eye).items():
             inputs = span(self.table, path)
-            if silenced.issuperset(range(inputs.start, inputs.stop)):
+            if unread[inputs].all():
                 self.shut.append(inputs)
                 continue
             told = {name: place + 1 for place, name in enumerate(eye.sees)}

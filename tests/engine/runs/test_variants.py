@@ -155,11 +155,11 @@ def test_mistakes_are_refused_with_a_remedy(runs, sets, message):
 
 
 def test_each_gauge_radar_and_effector_has_a_control_of_its_own():
-    silenced = {
-        each.name: each.scene.kinds["robot"]["brain"].silence for each in conditions.controls(load("signalling"))
+    scrambled = {
+        each.name: each.scene.kinds["robot"]["brain"].scramble for each in conditions.controls(load("signalling"))
     }
     paths = ["effectors.light", "gauges.food", "gauges.poison", "radars.blue", "radars.red"]
-    assert silenced == {f"no-{path.partition('.')[2]}": [path] for path in paths}
+    assert scrambled == {f"no-{path.partition('.')[2]}": [path] for path in paths}
 
 
 def test_two_kinds_evolve_each_by_its_own_scheme_and_both_go_on_in_real_time(runs):
