@@ -42,6 +42,10 @@ class Subject:
                 return self.folder.read_summary().get("phase") == "realtime"
         return False
 
+    def arena_seed(self, asked: int | None) -> int:
+        """Picks an evaluation's worlds. A run has its own, as in its reports, so that replicates share none."""
+        return asked if asked is not None else self.folder.seed() if self.folder else 0
+
     def brains(self, scene: Scene | None = None) -> Brains:
         """Fitted to the variant of the scene that will play them. What differs from their own body is logged."""
         return borrow(self.loans, scene or self.content.scene(), warn)

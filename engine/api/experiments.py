@@ -137,7 +137,7 @@ def evaluate(
     arenas: int | None = None,
     only: Sequence[str] | None = None,
     best: int | None = None,
-    seed: int = 0,
+    seed: int | None = None,
     workers: int = 1,
     scheduler: str | None = None,
     device: str = "cpu",
@@ -149,7 +149,9 @@ def evaluate(
     brains = {kind: genomes[:best] for kind, genomes in found.brains(found.content.scene("evaluation")).items()}
     with Crew(workers, scheduler) as crew:
         spreading: dict[str, Any] = dict(mapper=crew.map, overlap=crew.overlap)
-        return trials.evaluate(found.content, brains, seed=seed, arenas=arenas, only=only, device=device, **spreading)
+        return trials.evaluate(
+            found.content, brains, seed=found.arena_seed(seed), arenas=arenas, only=only, device=device, **spreading
+        )
 
 
 def parallel_env(

@@ -20,7 +20,9 @@ def evaluate(
     only: Annotated[
         str | None, Option(metavar="A,B", help="Only these conditions, beside evolved and founders.")
     ] = None,
-    seed: Annotated[int, Option(min=0, max=2**62, metavar="N", help="Picks the worlds.")] = 0,
+    seed: Annotated[
+        int | None, Option(min=0, max=2**62, metavar="N", help="Picks the worlds. Default: a run's own seed, or 0.")
+    ] = None,
     sets: options.Sets = None,
     cases: options.Cases = None,
     workers: options.Workers = 1,
@@ -47,7 +49,7 @@ def evaluate(
         evaluation = trials.evaluate(
             found.content,
             {kind: genomes[:best] for kind, genomes in found.brains(found.content.scene("evaluation")).items()},
-            seed=seed,
+            seed=found.arena_seed(seed),
             arenas=arenas,
             only=None if only is None else [name.strip() for name in only.split(",") if name.strip()],
             mapper=crew.map,

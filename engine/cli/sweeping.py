@@ -80,10 +80,15 @@ def sweep(
             rows = tables.write_results(runs, verdicts=not interrupted)
             tables.write_metrics(runs)
             report = None if interrupted else tables.write_page(runs)
+    notes = report.page.notes if report else []
+    for note in notes:
+        progress.print(plain(f"note: {note}"))
     if as_json:
         files = dict(folder=str(out), results=str(runs.results), metrics=str(runs.metrics))
         contrasts = [asdict(each) for each in report.page.contrasts] if report else []
-        print_json(files | {"report": report and str(report.path), "runs": rows, "comparisons": contrasts})
+        print_json(
+            files | {"report": report and str(report.path), "runs": rows, "comparisons": contrasts, "notes": notes}
+        )
     else:
         close(runs, report)
     if interrupted:
@@ -116,17 +121,22 @@ def play(runs: "Sweep", crew: "Crew") -> None:
 
 
 def close(runs: "Sweep", report: "Report | None") -> None:
-    from engine.cli.terminal import plain, results, table
-    from engine.report.comparison import contrast_table
+    from engine.cli.terminal import plain, results
+    from engine.report.comparison import with_interval
 
     if report and report.page.contrasts:
         quantity = report.page.contrasts[0].quantity
-        compared = contrast_table(quantity, [each for each in report.page.contrasts if each.quantity == quantity])
         results.print(plain(f"\n{quantity}"), style="bold")
-        rows = table(*compared.headings[1:])
-        for row in compared.rows:
-            rows.add_row(*(plain(str(cell)) for cell in row[1:]))
-        results.print(rows, soft_wrap=False)
+        for each in (each for each in report.page.contrasts if each.quantity == quantity):
+            figures = {
+                f"mean of {each.runs}": with_interval(each.mean, each.ci95),
+                "difference": with_interval(each.difference, each.difference_ci95),
+                "Hedges' g": with_interval(each.hedges_g, each.hedges_g_ci95),
+            }
+            results.print(plain(each.group))  # On a line of its own: a table would cut labels that differ at the end.
+            for name, text in figures.items():
+                if text:
+                    results.print(f"  {name:<12} {text}")
         results.print("\nIntervals are 95%, over runs. Differences are from the first treatment.\n", style="dim")
     results.print(plain(f"{runs.results}: a row for each run\n{runs.metrics}: all their metrics"))
     results.print(plain(f"{report.path}: the report" if report else "The same command continues the sweep."))

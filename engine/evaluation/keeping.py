@@ -18,22 +18,24 @@ from engine.runs.snapshot import Snapshot
 Depth = Literal["brief", "full"]
 KEPT = TypeAdapter(dict[str, Evaluation])  # by a digest of all that decides the result
 MOST_KEPT = 8
+METHOD = 2  # Raise it when evaluations are played differently, so that those kept before are not shown again.
 
 
 def verdicts_of(
     folder: RunFolder, content: Content, brains: Brains, seed: int, depth: Depth = "brief", device: str = "cpu"
 ) -> Evaluation:
-    """The verdicts that close a run with this seed, or the `full` ones that `evaluate RUN` gives."""
+    """The verdicts that close a run with this seed, or the `full` ones of `evaluate RUN`. Both have the same arenas."""
     facts = dict(scene=folder.scene.read_bytes().hex(), seed=seed, depth=depth, device=device, versions=versions())
-    facts["plugins"] = plugins.used(content)
+    facts |= dict(plugins=plugins.used(content), method=METHOD)
     key, path = Snapshot(facts, genomes=brains).digest(), folder.verdicts
     kept: dict[str, Evaluation] = {}
     with suppress(OSError, ValueError):  # What is missing or damaged is played again.
         kept = KEPT.validate_json(path.read_bytes())
     if key not in kept:
-        kept[key] = (
-            evaluate(content, brains, device=device) if depth == "full" else briefly(content, brains, seed, device)
-        )
+        if depth == "full":
+            kept[key] = evaluate(content, brains, seed=seed, device=device)
+        else:
+            kept[key] = briefly(content, brains, seed, device)
         with suppress(OSError):  # Someone else's run may be read-only.
             write_text(path, KEPT.dump_json(dict(list(kept.items())[-MOST_KEPT:])).decode())
     return kept[key]

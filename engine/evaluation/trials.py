@@ -109,7 +109,7 @@ def evaluate(
 
 
 def briefly(content: Content, brains: Brains, seed: int, device: str = "cpu") -> Evaluation:
-    """The short version that closes a run: half the arenas, and of the controls only `blind`."""
+    """The short version that closes a run: the same arenas, and of the controls only `blind`."""
     wanted = [each.name for each in (*conditions.controls(content), *conditions.walkers(content)[:1])]
-    arenas, only = max(content.scene("evaluation").evaluate.arenas // 2, 5), set(wanted) & {"blind", "walker"}
-    return evaluate(content, brains, seed=seed, arenas=arenas, only=sorted(only), device=device)
+    only = set(wanted) & {"blind", "walker"}
+    return evaluate(content, brains, seed=seed, only=sorted(only), device=device)

@@ -9,9 +9,9 @@ from matplotlib.figure import Figure
 from scipy.special import stdtrit
 
 from components.component import Array
-from engine.report.curves import estimate, logged, quantities
+from engine.report.curves import estimate, quantities
 from engine.report.plots import COLORS, SMALL, WIDE, Plot, Table, plot, wrapped
-from engine.report.records import Record, X
+from engine.report.records import Record, Series, X
 
 END = 0.1  # The share of a phase's rows, at its end, whose mean is a run's end value.
 Samples = dict[str, list[float]]  # a value for each run, by group
@@ -34,16 +34,16 @@ class Contrast:
     hedges_g_ci95: tuple[float, float] | None = None
 
 
-def end_values(groups: Mapping[str, Sequence[Record]], kind: str, phase: str) -> Iterator[tuple[str, Samples]]:
-    for title, _, column, outcome in quantities(groups, kind, phase):
-        samples: Samples = {}
-        for label, records in groups.items() if outcome else ():
-            for series in (record.series.get((kind, phase), {}) for record in records):
-                if logged(series, column):
-                    last = series[column][~np.isnan(series[column])][-math.ceil(END * len(series[X])) :]
-                    samples.setdefault(label, []).append(float(last.mean()))
-        if samples:
-            yield title, samples
+def end_values(groups: Mapping[str, Sequence[Record]], kind: str, phase: str) -> Iterator[tuple[str, Samples | None]]:
+    """By title. None stands for a quantity that does not mean the same in all the runs."""
+    for each in quantities(groups, kind, phase):
+        if each.outcome:
+            samples = {label: [_end(series, each.column) for series in runs] for label, runs in each.runs.items()}
+            yield each.title, samples if each.alike else None
+
+
+def _end(series: Series, column: str) -> float:
+    return float(series[column][~np.isnan(series[column])][-math.ceil(END * len(series[X])) :].mean())
 
 
 def contrasts(quantity: str, samples: Samples) -> Iterator[Contrast]:

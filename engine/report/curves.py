@@ -15,6 +15,7 @@ from components.values import Gene
 from engine.evaluation.verdicts import Estimate
 from engine.playing.ramps import ramps
 from engine.report.plots import COLORS, DASHES, SMALL, WIDE, Plot, legend, plot, spread
+from engine.report.rates import Basis, levelled
 from engine.report.records import Record, Series, X
 
 MOST_POINTS = 1000
@@ -81,12 +82,23 @@ def _genes(genes: dict[str, Gene], series: Series, phase: str) -> Plot:
     return plot(figure, "Genes", caption, [AXES[phase], *genes], zip(*series.values(), strict=True))
 
 
+class Quantity(NamedTuple):
+    """A column of metrics over several runs, as a rate if their totals cover different times."""
+
+    title: str
+    unit: str
+    column: str
+    outcome: bool  # Whether groups are compared on it.
+    alike: bool  # Whether it means the same in all of them.
+    runs: dict[str, list[Series]]  # by group
+
+
 def group_curves(groups: Mapping[str, Sequence[Record]], kind: str, phase: str) -> Iterator[Plot]:
-    for order, (title, unit, column, _) in enumerate(quantities(groups, kind, phase)):
-        figure, axes = _frame(phase, unit, (WIDE, 3.8) if order == 0 else SMALL)
+    for order, quantity in enumerate(quantities(groups, kind, phase)):
+        figure, axes = _frame(phase, quantity.unit, (WIDE, 3.8) if order == 0 else SMALL)
         drawn, rows = {}, []
-        for index, (label, records) in enumerate(groups.items()):
-            if len(points := pooled([each.series.get((kind, phase), {}) for each in records], column)):
+        for index, label in enumerate(groups):
+            if len(points := pooled(quantity.runs.get(label, []), quantity.column)):
                 x, mean, low, high, _ = points.T
                 color = COLORS[index % len(COLORS)]
                 axes.fill_between(x, low, high, color=color, alpha=0.16, linewidth=0)
@@ -94,21 +106,31 @@ def group_curves(groups: Mapping[str, Sequence[Record]], kind: str, phase: str) 
                 rows += [(label, *point) for point in points]
         if drawn:
             legend(figure, drawn)
-            yield plot(figure, title, "", ["group", AXES[phase], "mean", "low", "high", "runs"], rows)
+            caption = "It does not mean the same in every group." * (not quantity.alike)
+            yield plot(figure, quantity.title, caption, ["group", AXES[phase], "mean", "low", "high", "runs"], rows)
 
 
-def quantities(groups: Mapping[str, Sequence[Record]], kind: str, phase: str) -> list[tuple[str, str, str, bool]]:
-    """The title, unit and column of each line that some run has, and whether groups are compared on it."""
-    found: dict[str, tuple[str, str, str, bool]] = {}
-    for record in (each for records in groups.values() for each in records if (kind, phase) in each.series):
+def quantities(groups: Mapping[str, Sequence[Record]], kind: str, phase: str) -> Iterator[Quantity]:
+    """Each line that some run has."""
+    members = [(label, each) for label, records in groups.items() for each in records if (kind, phase) in each.series]
+    found: dict[str, tuple[str, str, bool]] = {}
+    for _, record in members:
         scene = record.scene(phase)
         genes = [Topic(f"Gene: {name}", "population mean", {name: name}) for name in scene.kinds[kind].genes()]
         for topic in (*topics(scene, kind, phase), *genes):
             for place, (column, label) in enumerate(topic.lines.items()):
                 if logged(record.series[kind, phase], column):
                     title = f"{topic.title}: {label}" if len(topic.lines) > 1 else topic.title
-                    found.setdefault(column, (title, topic.unit, column, topic.outcome and place == 0))
-    return list(found.values())
+                    found.setdefault(column, (title, topic.unit, topic.outcome and place == 0))
+    for column, (title, unit, outcome) in found.items():
+        having = [(label, record) for label, record in members if logged(record.series[kind, phase], column)]
+        level = levelled([Basis.of(record.scene(phase), kind, phase, column) for _, record in having])
+        rate, factors = level or ("", [1.0] * len(having))
+        runs: dict[str, list[Series]] = {}
+        for (label, record), factor in zip(having, factors, strict=True):
+            series = record.series[kind, phase]
+            runs.setdefault(label, []).append({X: series[X], column: series[column] * factor})
+        yield Quantity(title + rate, rate.strip() or unit, column, outcome, bool(level), runs)
 
 
 def pooled(runs: Sequence[Series], column: str) -> Array:

@@ -1,4 +1,4 @@
-"""Runs with the same settings form a group."""
+"""Equally long runs with the same settings form a group."""
 
 import json
 from collections import Counter
@@ -14,19 +14,57 @@ MOST_NAMED = 3  # With more differences than this, a label names only those that
 
 def grouped(records: Sequence[Record], labels: Sequence[str] | None = None) -> dict[str, list[Record]]:
     """The runs by their label, in the order given. The default label is made of the settings that differ."""
-    groups: dict[str, list[Record]] = {}
+    named: dict[str, list[Record]] = {}
     for label, record in zip(labels or labelled([settings(record) for record in records]), records, strict=True):
-        groups.setdefault(label, []).append(record)
+        named.setdefault(label, []).append(record)
+    groups: dict[str, list[Record]] = {}
+    for label, members in named.items():
+        parts = _by_length(members)
+        groups |= {label + f", to {_length(part[0])}" * (len(parts) > 1): part for part in parts}
     return groups
 
 
+def _by_length(records: Sequence[Record]) -> list[list[Record]]:
+    """The largest part first. Extinct runs join that one: without them, its mean would be of the lucky alone."""
+    parts: list[list[Record]] = []
+    for record in (each for each in records if not each.summary.get("extinction")):
+        if not (part := next((part for part in parts if equally_long(record, part[0])), [])):
+            parts.append(part)
+        part.append(record)
+    if len(parts) <= 1:
+        return [list(records)]
+    parts.sort(key=len, reverse=True)
+    parts[0] += [each for each in records if each.summary.get("extinction")]
+    return parts
+
+
+def equally_long(one: Record, other: Record) -> bool:
+    """Whether two runs stopped at the same frame, or by the same rule where that leaves the frame to chance."""
+    ours, theirs = one.summary, other.summary
+    if (ours.get("phase"), ours.get("frames")) == (theirs.get("phase"), theirs.get("frames")):
+        return True
+    reason = ours.get("stop_reason") if ours.get("stop_reason") == theirs.get("stop_reason") else None
+    if reason == "minutes":  # A run finishes the generation in which its time is up, so the clocks differ a little.
+        shorter, longer = sorted(each.get("seconds", 0) for each in (ours, theirs))
+        return bool(longer <= 1.5 * shorter + 10)
+    if reason == "generations" and ours.get("phase") == theirs.get("phase") == "realtime":
+        return bool(abs(ours.get("generation", 0) - theirs.get("generation", 0)) <= 1)  # There it can skip a number.
+    phases = [rules.generational for rules in one.content.scene().evolution.values() if rules.generational]
+    return reason == "end" and any(phase.until.reached or phase.until.plateau for phase in phases)
+
+
+def _length(record: Record) -> str:
+    return f"generation {record.summary.get('generation')} (frame {record.summary.get('frames')})"
+
+
 def settings(record: Record) -> Settings:
-    """The scene's settings, and those that real time or evaluation changes."""
+    """The scene's settings, those that real time or evaluation changes, and what else sets a run's history apart."""
     base = dict(_flat(dump(record.content.unscaled())))
     found = dict(base)
     for phase in ("realtime", "evaluation"):
         own = dict(_flat(dump(record.content.unscaled(phase))))
         found |= {f"cases.{phase}.{key}": own.get(key, "none") for key in base | own if own.get(key) != base.get(key)}
+    found |= dict(_flat({key: value for key in ("plugins", "forked_at") if (value := record.summary.get(key))}))
     return {key: value for key, value in found.items() if key != "about"}
 
 

@@ -1,15 +1,18 @@
 """The verdicts of `evaluate`, on the page."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from matplotlib.figure import Figure
 
+from engine.evaluation.conditions import duration, subject
 from engine.evaluation.keeping import Depth
 from engine.evaluation.verdicts import CAVEAT, Evaluation
 from engine.report.comparison import Samples, dots, with_interval
 from engine.report.plots import COLORS, GREY, WIDE, Section, Table, plot
+from engine.report.rates import Basis, levelled
+from engine.report.records import Record
 
-BRIEF = " This is the short evaluation; --evaluate full plays every control in all the arenas."
+BRIEF = " This is the short evaluation; --evaluate full plays every control."
 
 
 def verdicts(evaluation: Evaluation, depth: Depth) -> Section:
@@ -55,11 +58,21 @@ def group_verdicts(groups: Mapping[str, Sequence[Evaluation]], depth: Depth) -> 
     return section
 
 
-def scores(groups: Mapping[str, Sequence[Evaluation]]) -> dict[str, Samples]:
-    """What each run's brains scored in fresh arenas, by metric: only like is compared with like."""
-    found: dict[str, Samples] = {}
-    for label, evaluations in groups.items():
-        for each in evaluations:
-            samples = found.setdefault(f"Evaluated {each.metric}", {})
-            samples.setdefault(label, []).append(each.measures["evolved"][each.measure].mean)
-    return found
+def scores(judged: Sequence[tuple[str, Record, Evaluation]]) -> Iterator[tuple[str, Samples | None]]:
+    """What the brains of each group's runs scored in fresh arenas, by metric: only like is compared with like."""
+    for metric in dict.fromkeys(evaluation.metric for *_, evaluation in judged):
+        runs = [each for each in judged if each[2].metric == metric]
+        if not (level := levelled([_basis(record, evaluation) for _, record, evaluation in runs])):
+            yield f"Evaluated {metric}", None
+            continue
+        samples: Samples = {}
+        for (label, _, each), factor in zip(runs, level[1], strict=True):
+            samples.setdefault(label, []).append(each.measures["evolved"][each.measure].mean * factor)
+        yield f"Evaluated {runs[0][2].measure + level[0] if level[0] else metric}", samples
+
+
+def _basis(record: Record, evaluation: Evaluation) -> Basis:
+    scene = record.content.scene("evaluation")
+    if evaluation.measure in scene.measures and scene.measures[evaluation.measure].accumulates:
+        return Basis()  # An evaluation gives it per minute already.
+    return Basis.of(scene, subject(scene)[0], "generational", evaluation.measure, duration(scene))

@@ -12,10 +12,10 @@ from engine.evaluation.keeping import Depth, verdicts_of
 from engine.evaluation.verdicts import Evaluation
 from engine.report import comparison, judging
 from engine.report.behaviour import behaviour
-from engine.report.comparison import Contrast, Samples
+from engine.report.comparison import Contrast
 from engine.report.curves import curves, group_curves
 from engine.report.descent import descent
-from engine.report.groups import differing, settings
+from engine.report.groups import differing, equally_long, settings
 from engine.report.network import network
 from engine.report.playback import play_back
 from engine.report.plots import Section, Table
@@ -77,7 +77,7 @@ class Page:
         self.title = ", ".join(dict.fromkeys(scene.title for scene in scenes))
         self.about = scenes[0].about * (len({scene.about for scene in scenes}) == 1)
         self.facts = {"runs": len(records), "groups": len(groups)}
-        evaluations: dict[str, list[Evaluation]] = {label: [] for label in groups}
+        judged: list[tuple[str, Record, Evaluation]] = []
         for label, members in groups.items():
             self.listings[f"scene.toml of {label}"] = members[0].folder.scene.read_text("utf-8-sig")
             if len({record.summary["seed"] for record in members}) < len(members):
@@ -85,23 +85,33 @@ class Page:
             for record in members:
                 self._remark(record, str(record.folder.path))
                 if self.depth and (evaluation := self._evaluation(record, self._brains(record))):
-                    evaluations[label].append(evaluation)
-        if len({(each.summary.get("frames"), each.summary.get("phase")) for each in records}) > 1:
-            self.notes.append("The runs are of different lengths: late means rest on fewer, and their ends differ.")
+                    judged.append((label, record, evaluation))
+        whole = [each for each in records if not each.summary.get("extinction")]
+        if any(not (equally_long(each, whole[0]) or _same_generation(each, whole[0])) for each in whole):
+            self.notes.append(
+                "The runs are of different lengths. Only equally long ones are pooled, and a difference between "
+                "groups may be due to their lengths; `resume` brings runs to the same."
+            )
         self.announce("drawing")
         parts = dict.fromkeys(part for record in records for part in record.series)
-        ends: dict[str, Samples] = judging.scores(evaluations)
+        found = dict(judging.scores(judged))
         histories = []
         for kind, phase in parts:
             name = PHASES[phase] + f" of {kind}" * (len({kind for kind, _ in parts}) > 1)
             suffix = f" ({name[0].lower()}{name[1:]})" * (len(parts) > 1)
-            ends |= {title + suffix: samples for title, samples in comparison.end_values(groups, kind, phase)}
+            found |= {title + suffix: samples for title, samples in comparison.end_values(groups, kind, phase)}
             note = "Lines are means over runs, and bands their 95% intervals."
             histories.append(Section(name, list(group_curves(groups, kind, phase)), note=note))
+        ends = {title: samples for title, samples in found.items() if samples}
+        if unlike := ", ".join(f"`{title}`" for title in found if title not in ends):
+            self.notes.append(
+                f"Not compared, since the runs differ in its formula or in the time that it covers: {unlike}."
+            )
         self.contrasts = [each for title, samples in ends.items() for each in comparison.contrasts(title, samples)]
         plots = [comparison.dots(title, samples, list(groups)) for title, samples in ends.items()]
         self.sections.append(Section("End values", plots, [comparison.contrast_table(METHOD, self.contrasts)]))
         if self.depth and self.evaluations:
+            evaluations = {label: [each for own, _, each in judged if own == label] for label in groups}
             self.sections.append(judging.group_verdicts(evaluations, self.depth))
         self.sections += [*histories, Section("Runs", tables=_roster(groups))]
 
@@ -143,6 +153,12 @@ class Page:
         if record.summary.get("phase") == "realtime":
             return "The last creature to die." if record.summary.get("extinction") else "The oldest living creature."
         return "The fittest of the last generation." if record.series else "A founder: none has been scored yet."
+
+
+def _same_generation(one: Record, other: Record) -> bool:
+    """With episodes of different lengths, the same number of generations takes different numbers of frames."""
+    ends = {(each.summary.get("phase"), each.summary.get("generation")) for each in (one, other)}
+    return len(ends) == 1 and one.summary.get("phase") == "generational"
 
 
 def _facts(record: Record) -> dict[str, Any]:

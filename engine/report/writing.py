@@ -60,9 +60,18 @@ def write_report(
         for path in list(run_folders(folder)) or [folder]:
             found.setdefault(path.resolve(), (Record.read(path), index))
     check_output("--to", to, ".html", ".htm", force=force or _is_report(to))
-    records = [record for record, _ in found.values()]
-    groups = grouped(records, labels and [labels[index] for _, index in found.values()])
     page = Page(None if evaluate == "none" else evaluate, generation, announce)
+    distinct: dict[object, tuple[Record, int]] = {}  # A copy of a run, or the same seed played again, is no replicate.
+    for record, index in found.values():
+        key = (
+            labels and labels[index],
+            record.folder.scene.read_bytes(),
+            record.summary.get("state_hash") or record.folder.path,
+        )
+        if (first := distinct.setdefault(key, (record, index))[0]) is not record:
+            page.notes.append(f"{record.folder.path} is the same run as {first.folder.path}, and counts once.")
+    records = [record for record, _ in distinct.values()]
+    groups = grouped(records, labels and [labels[index] for _, index in distinct.values()])
     with house_style():
         if len(records) == 1:
             page.describe(records[0])

@@ -48,8 +48,7 @@ class Realtime:
         self.progress: ramps.Progress = {}
         self.commands: list[Command] = []
         self.interval = scene.world.frames(scene.world.log_every)
-        rules = [each.realtime for each in scene.evolution.values() if each.realtime] or [Rules()]
-        self.length = int(self.world.frames(max(each.seconds for each in rules)))
+        self.length = length(scene)
         self.census: dict[str, Census] = {}
 
     def found(self, brains: Brains, progress: ramps.Progress) -> None:
@@ -165,6 +164,12 @@ class Realtime:
         self.progress = ramps.carried(self.scene, progress)
         ramps.ease(self.world, self.progress)
         self.census = {kind: Census(self.world, kind, self.offset) for kind in self.scene.creatures}
+
+
+def length(scene: Scene) -> int:
+    """The frames of real time up to the scene's own end."""
+    rules = [each.realtime for each in scene.evolution.values() if each.realtime] or [Rules()]
+    return round(max(each.seconds for each in rules) / scene.world.step)
 
 
 def add(world: World, kind: str, x: float, y: float) -> None:

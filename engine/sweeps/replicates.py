@@ -15,12 +15,14 @@ from engine.evaluation.conditions import subject
 from engine.evaluation.keeping import Depth, verdicts_of
 from engine.evaluation.verdicts import Evaluation
 from engine.formats.brain_files import save_brains
-from engine.runs import opening
+from engine.runs import opening, realtime
 from engine.runs.folder import RunFolder
 from engine.runs.lending import Loan, borrow
+from engine.runs.logs import number, read_rows
 from engine.runs.run import Limits
 
 Files = dict[str, bytes]  # by their paths within a folder
+CLOCK_SLACK = 10  # Seconds. A resumed run plays back to where it stood before its clock counts.
 
 
 @dataclass(frozen=True)
@@ -43,13 +45,48 @@ class Replicate:
     @property
     def done(self) -> bool:
         summary, limits = self.summary(), self.limits
-        ends = {"frames": limits.frames, "generation": limits.generations}
-        ends_met = any(end is not None and summary.get(key, 0) >= end for key, end in ends.items())
-        time_up = limits.minutes is not None and summary.get("seconds", 0) >= 60 * limits.minutes
-        reason = summary.get("stop_reason")
-        return reason in ("end", "extinct") or (
-            reason in ("frames", "generations", "minutes") and (ends_met or time_up)
-        )
+        if (reason := summary.get("stop_reason")) not in ("end", "extinct", "frames", "generations", "minutes"):
+            return False
+        # Where nothing is born, a run that was asked for some generations stops at the scene's end.
+        barren = summary.get("phase") == "realtime" and not summary.get("births")
+        ended = limits.natural or (barren and limits == Limits(generations=limits.generations))
+        reached = _reached(limits, *(summary.get(key, 0) for key in ("frames", "generation", "seconds")))
+        return reason == "extinct" or (reason == "end" and ended) or reached
+
+    def check(self) -> None:
+        """Refuses a run that somebody has since changed, or played on past the point where the others stop."""
+        folder = RunFolder(self.path)
+        if folder.scene.exists() and folder.taken:
+            folder.check_scene()
+        if (summary := self.summary()) and self._overshot(summary):
+            raise BadInput(
+                f"{self.path}: this run was played on, to generation {summary['generation']} at frame "
+                f"{summary['frames']}, so it is no replicate of the others. Move it out of the sweep, which then "
+                "plays it anew, or raise the sweep's limit that far"
+            )
+
+    def _overshot(self, summary: dict[str, Any]) -> bool:
+        limits, frames, log = self.limits, summary["frames"], RunFolder(self.path).metrics
+        rules = [each.generational for each in self.content.scene().evolution.values() if each.generational]
+        if limits.frames is not None and frames > limits.frames:
+            return True
+        if limits.generations is not None and rules:  # This limit puts off the hand-over.
+            return bool(summary["phase"] == "realtime" or summary["generation"] > limits.generations)
+        has_goal = any(each.until.reached or each.until.plateau for each in rules)
+        if limits.natural and has_goal and summary["stop_reason"] in ("frames", "generations", "minutes"):
+            return True  # Under a flag of the user's, it would not have stopped at its goal.
+        handover = 0.0
+        for row in read_rows(log) if log.exists() else ():
+            at, generation, clock = (number(row, key) or 0 for key in ("frames", "generation", "wall_seconds"))
+            if row.get("phase") == "generational":
+                generation, handover = generation + 1, at
+                if limits.natural and any(generation > each.until.generations for each in rules):
+                    return True
+            if at < frames and _reached(limits, at, generation, clock - CLOCK_SLACK):
+                return True
+        if limits.natural and summary["phase"] == "realtime":
+            return bool(frames - handover > realtime.length(self.content.scene("realtime")))
+        return False
 
     def verdicts(self) -> Evaluation | None:
         """Those that the report shows. The folder keeps them, so they are played once."""
@@ -60,6 +97,11 @@ class Replicate:
             return None
         brains = {kind: each for kind, each in borrow(folder.brains, scene).items() if each}
         return verdicts_of(folder, content, brains, self.seed, self.depth) if subject(scene)[0] in brains else None
+
+
+def _reached(limits: Limits, frames: float, generation: float, seconds: float) -> bool:
+    ends = (frames, limits.frames), (generation, limits.generations), (seconds / 60, limits.minutes)
+    return any(end is not None and now >= end for now, end in ends)
 
 
 def play(replicate: Replicate) -> str | None:

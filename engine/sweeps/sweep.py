@@ -64,7 +64,10 @@ class Sweep:
         )
         self._claim()
         try:
-            write_text(self._manifest, self._continued(now).model_dump_json(indent=2) + "\n")
+            manifest = self._continued(now)
+            for _, run in self.runs:
+                run.check()
+            write_text(self._manifest, manifest.model_dump_json(indent=2) + "\n")
         except BaseException:
             self._lock.release()
             raise

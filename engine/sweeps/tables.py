@@ -7,6 +7,7 @@ from typing import Any
 from components.scene.measure import LOGGED
 from engine.formats.spreadsheets import write_table
 from engine.report import Report, write_report
+from engine.report.rates import Basis, episode_seconds
 from engine.runs.folder import RunFolder
 from engine.runs.logs import Row, number, read_rows
 from engine.sweeps.replicates import Replicate
@@ -27,8 +28,9 @@ def write_results(sweep: Sweep, *, verdicts: bool = True) -> list[Row]:
         row |= {key: summary.get(key) for key in ("seconds", "state_hash")}
         row |= {"folder": run.path.relative_to(sweep.path).as_posix(), "error": error}
         if status == "done":
-            row |= _last_values(run)
+            row |= {"episode_seconds": episode_seconds(run.content.scene())} | _last_values(run)
             if verdicts and (found := run.verdicts()):
+                row["evaluated"] = found.metric
                 row |= {f"evaluate.{name}": each[found.measure].mean for name, each in found.measures.items()}
         rows.append(row)
     write_table(sweep.results, list(dict.fromkeys(column for row in rows for column in row)), rows)
@@ -65,10 +67,17 @@ def _long(treatment: Treatment, run: Replicate) -> Iterator[Row]:
 
 
 def _last_values(run: Replicate) -> dict[str, Any]:
-    """`KIND.COLUMN`: the last value that each telling column of the metrics had."""
-    return {
-        f"{row['kind']}.{name}": value
+    """`KIND.COLUMN`: the last value that each telling column of the metrics had; and beside a total, its rate."""
+    last = {
+        (row["kind"], name): (row["phase"], value)
         for row in _metrics(run)
         for name in row
         if (name in TELLING or name not in LOGGED["metrics"]) and (value := number(row, name)) is not None
     }
+    values = {}
+    for (kind, name), (phase, value) in last.items():
+        scene = run.content.scene("realtime") if phase == "realtime" else run.content.scene()
+        values[f"{kind}.{name}"] = value
+        if factor := Basis.of(scene, kind, phase, name).per_minute:
+            values[f"{kind}.{name}.per_minute"] = value * factor
+    return values
