@@ -224,7 +224,7 @@ def test_record_writes_films_and_stills(hunt, tmp_path):
     assert (tmp_path / "a.png").read_bytes() == (tmp_path / "b.png").read_bytes()
     with Image.open(tmp_path / "a.gif") as gif:
         assert gif.size == (320, 180) and sum(each.info["duration"] for each in ImageSequence.Iterator(gif)) == 1500
-    assert run(hunt, "--to", tmp_path / "b.png", "--seconds", 0, "--size", "320x180", "--retinas") == 0
+    assert run(hunt, "--to", tmp_path / "b.png", "--force", "--seconds", 0, "--size", "320x180", "--retinas") == 0
     assert np.array(Image.open(tmp_path / "b.png"))[12:20, 200:240].mean() < 60
 
 
