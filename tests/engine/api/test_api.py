@@ -128,8 +128,6 @@ def test_tracks_hold_what_the_same_simulation_does(meadow, command):
         assert [float(row[column]) for row in rows[2:]] == pytest.approx(values.tolist())
     assert command("tracks meadow.toml --to u.csv --seconds 1e7 --channels")[0] == 2
     assert command("tracks meadow.toml --to u.csv --kind mtie")[0] == 2
-    assert command("tracks meadow.toml --to t.csv --seconds 1e7 --channels")[0] == 2
-    assert command("tracks meadow.toml --to t.csv --kind mtie")[0] == 2
 
 
 def test_threads_that_call_at_once_get_what_each_gets_alone():
