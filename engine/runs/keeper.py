@@ -24,11 +24,13 @@ LIBRARIES = ("formicary", "numpy", "numba", "torch", "panda3d", "esper")
 SAVING_SHARE = 0.025  # Of the run's time, at most: a state that is slow to save is saved less often.
 LAST_TRIES = 15  # At a run's stop there is no later save, so it waits about half a minute for a file that is in use.
 BEST_BYTES, BEST_COUNT = 1_900_000, 20  # The most in a snapshot, though always one genome of each kind.
+RULES = "2"  # Raised whenever the same scene and seed come to play differently. CHANGELOG.md says how.
 
 
 def versions() -> dict[str, str]:
     installed = {name: next(iter(metadata.distributions(name=name)), None) for name in LIBRARIES}
-    return {"python": platform.python_version()} | {name: each.version for name, each in installed.items() if each}
+    ours = {"rules": RULES, "python": platform.python_version()}
+    return ours | {name: each.version for name, each in installed.items() if each}
 
 
 def milestone(generation: int) -> int:

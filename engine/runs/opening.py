@@ -169,6 +169,10 @@ def _commands(folder: RunFolder, scene: Scene) -> list[Command]:
 
 
 def _inexactness(then: dict[str, str], now: dict[str, str]) -> list[str]:
+    if then.get("rules") != now["rules"]:
+        return [
+            "another release began this run. It goes on by today's rules, so not as it would have; see CHANGELOG.md"
+        ]
     changes = ", ".join(
         f"{name} {then[name]} to {now[name]}" for name in then if now.get(name, then[name]) != then[name]
     )

@@ -12,6 +12,7 @@ BLOCK = 128
 AX, AY, AZ, BX, BY, BZ, RADIUS, PAINT, STEP, DROP, TOP, EDGE, WIDEN = range(0, 13 * BLOCK, BLOCK)
 WIDENED, LENGTH, UPPER, LOWER, LEFT, LEFT_AGAIN, RIGHT, RIGHT_AGAIN, END = range(13 * BLOCK, 22 * BLOCK, BLOCK)
 SLACK = 1e-4  # Radians; more than the error of `_atan2`.
+HAIR = 1e-7  # Metres. What is nearer to an eye counts as this far ahead of it.
 LIFT = 1e-3  # Metres. Shadows lie this far above the ground, and small flat things between them and large ones.
 
 
@@ -80,6 +81,8 @@ def cull(
             index = there[facing[near]]
             thing, dx, dy = things[index], offset[facing[near], 0] - eye_x, offset[facing[near], 1] - eye_y
             squared, own = dx * dx + dy * dy, thing.id == ids[i]
+            if squared < HAIR * HAIR:  # On the eye's own spot, it would lie on no side at all.
+                dx, dy = -s * HAIR, c * HAIR
             dx, dy, tag = dx - places[index, 0], dy - places[index, 1], tags[thing.kind]
             for k in range(thing.first, thing.last):
                 capsule = capsules[k]

@@ -91,7 +91,6 @@ def test_an_error_that_a_case_causes_elsewhere_names_the_case(write, refused):
         ("kinds.mite.brain.silence=['compas']", 'kinds.mite.brain = { silence = ["compas"] }: no channel matches'),
         ("kinds.mite.mating={}", "needs `signal`"),
         ("kinds.seed.voice={}", "add `wave = {}`"),
-        ([*WALL, "kinds.mite.motor.speed=25"], "keep it to 10 at most, thicken them, or raise world.substeps to 3"),
         ("spawn.seeds.keep=6_000_000", str(limits.ENTITIES)),
         ("evolution.mite.generational.population=1_000_001", str(limits.POPULATION)),
         ("evolution.mite.generational={population=2000,trials=1000,group={of='clones'}}", str(limits.ARENAS)),
@@ -107,7 +106,7 @@ def test_a_mistake_is_named_with_its_remedy(sets, says, refused):
 @pytest.mark.parametrize(
     "sets",
     [
-        [*WALL, "kinds.mite.motor.speed=25", "world.substeps=3"],
+        [*WALL, "kinds.mite.motor.speed=25"],
         ["world.edges=open", "spawn.den.at=[500,0]"],
         ["measures.e.column=pose.position.2", "measures.f.column=metabolism.energy"],
         ["evolution.mite.generational.group={size=11,of='clones'}"],

@@ -19,6 +19,7 @@ def test_the_saved_run_goes_on_from_either_phase(runs, invariants):
         with opening.resume(runs / "run", out=runs / phase) as run:
             assert (run.phase.name, run.frames) == (phase, frames)
             assert not any("damaged" in notice or "lost" in notice for notice in run.notices)
+            assert any("goes on by today's rules" in notice for notice in run.notices)
             assert run.play(Limits(frames=300))["frames"] == 300
             invariants(run.phase.world)
         assert runs.record(phase)["metrics"][0].items() >= metrics[0].items()

@@ -94,6 +94,13 @@ def test_a_planar_eye_misses_nothing_between_its_rays_or_below_them(stage):
     assert see(thin).any(1).sum() <= 5
 
 
+@pytest.mark.parametrize("apart", [0, 1e-6])
+def test_what_stands_on_its_own_spot_is_seen_ahead(stage, apart):
+    world = stage('columns = 4, fov = 360, channels = "nearness"')
+    world.put("ball", (0, apart))
+    assert see(world)[0] == pytest.approx([0, 1, 1, 0])
+
+
 def test_from_inside_a_thing_it_fills_the_side_where_its_centre_is(stage):
     world = stage('columns = 4, fov = 360, channels = "nearness"')
     world.put("rock", (0.3, 0))
