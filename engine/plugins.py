@@ -20,7 +20,8 @@ from components.scene.kind import Kind, declared
 from engine.content import Content
 from engine.content.shapes import scene_shape
 from engine.content.sources import locate
-from systems.system import ADDED, Stage, System
+from systems.added import ADDED
+from systems.system import Stage, System
 
 Stamps = dict[str, str]  # The SHA-256 of each plugin's text, by the name of its file.
 

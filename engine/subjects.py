@@ -37,10 +37,7 @@ class Subject:
     @property
     def realtime(self) -> bool:
         """Whether it is a run with its own latest brains, and in real time."""
-        with suppress(BadInput):
-            if self.folder and self.brain_file == self.folder.brains:
-                return self.folder.read_summary().get("phase") == "realtime"
-        return False
+        return self.folder is not None and self.brain_file == self.folder.brains and _in_real_time(self.folder)
 
     def arena_seed(self, asked: int | None) -> int:
         """Picks an evaluation's worlds. A run has its own, as in its reports, so that replicates share none."""
@@ -64,13 +61,21 @@ def find(
     brains: Place | Sequence[Place] | None = None,
     champion: bool = False,
     generation: int | None = None,
+    realtime: bool | None = False,
+    also: Sequence[str] = (),
 ) -> Subject:
     """A run stands for its scene and its latest brains. Each of `brains` is a file or a run, for every kind that it
     holds or, written KIND=PATH, for one. A run keeps its own brains for the kinds that get no others.
+
+    `realtime` says that it is to be shown in real time, whatever its phases; None, if it is a run that has got there.
+    `also` is as for `load`.
     """
     is_run = Path(name).is_dir() and (RunFolder(Path(name)).scene.exists() or str(name) not in shipped())
     folder = RunFolder.existing(Path(name)) if is_run else None
-    content = (folder.content if folder else partial(load, name))(sets=sets or (), cases=cases or (), agents=agents)
+    if folder and _in_real_time(folder) if realtime is None else realtime:
+        also = [*also, "realtime"]
+    read = folder.content if folder else partial(load, name)
+    content = read(sets=sets or (), cases=cases or (), agents=agents, also=also)
     if champion and brains:
         raise BadInput("give --brains or --champion, not both")
     loans = [_loan(os.fspath(each)) for each in ([brains] if isinstance(brains, str | os.PathLike) else brains or ())]
@@ -87,6 +92,12 @@ def find(
             file = RunFolder.existing(loan.file).brains_at(generation if loan in runs else None)
             loans[place] = loan._replace(file=file)
     return Subject(content, tuple(loans), folder)
+
+
+def _in_real_time(folder: RunFolder) -> bool:
+    with suppress(BadInput):
+        return folder.read_summary().get("phase") == "realtime"
+    return False
 
 
 def _loan(text: str) -> Loan:

@@ -4,6 +4,7 @@ import esper
 
 from components.errors import BadInput
 from components.world import World
+from systems.added import ADDED
 from systems.brains.effecting import Effecting
 from systems.brains.remembering import Remembering
 from systems.brains.steering import Steering
@@ -29,7 +30,7 @@ from systems.senses.reckoning import Reckoning
 from systems.senses.scanning import Scanning
 from systems.senses.smelling import Smelling
 from systems.senses.vision import Vision
-from systems.system import ADDED, Stage, System
+from systems.system import Stage, System
 from systems.upkeep.ageing import Ageing, Regrowing
 from systems.upkeep.changing import Changing
 from systems.upkeep.fruiting import Fruiting

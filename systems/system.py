@@ -9,7 +9,6 @@ from components.component import Component
 from components.world import World
 
 Stage = Literal["physics", "senses", "brains", "metabolism", "reproduction", "evolution", "upkeep"]
-ADDED: list[type["System"]] = []  # Those of plugins.
 
 
 class System(esper.Processor):

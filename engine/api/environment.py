@@ -68,6 +68,7 @@ class Environment(ParallelEnv):
     ) -> None:
         if render_mode not in (None, "rgb_array"):
             raise BadInput(f"render_mode={render_mode!r}: must be None or 'rgb_array'")
+        found.content.check_after_changes()
         self.scene = scene = found.content.scene("evaluation")
         check_memory(scene)
         self.render_mode, self._brains = render_mode, found.brains(scene)

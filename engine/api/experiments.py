@@ -75,7 +75,7 @@ def load(
     `realtime` is true.
     """
     _check(seed=seed, device=device)
-    return Simulation(_find(scene, choices), seed, realtime=realtime, device=device)
+    return Simulation(_find(scene, choices, realtime), seed, realtime=realtime, device=device)
 
 
 @in_turn()
@@ -170,7 +170,7 @@ def parallel_env(
     return Environment(_find(scene, choices), kinds and _listed(kinds), reward, max_cycles, render_mode)
 
 
-def _find(scene: Place, choices: Choices) -> Subject:
+def _find(scene: Place, choices: Choices, realtime: bool | None = False) -> Subject:
     if unknown := choices.keys() - Choices.__annotations__.keys():
         raise TypeError(f"got an unexpected keyword argument {min(unknown)!r}")
     plugging.load(_listed(choices.get("plugins", ())))
@@ -186,6 +186,7 @@ def _find(scene: Place, choices: Choices) -> Subject:
         else brains,
         champion=choices.get("champion", False),
         generation=choices.get("generation"),
+        realtime=realtime,
     )
 
 

@@ -84,7 +84,16 @@ def profile(
     from engine.runs.outputs import check_output
     from engine.subjects import find
 
-    found = find(target, sets=sets, cases=cases, agents=agents, brains=brains, champion=champion, generation=generation)
+    found = find(
+        target,
+        sets=sets,
+        cases=cases,
+        agents=agents,
+        brains=brains,
+        champion=champion,
+        generation=generation,
+        realtime=None,
+    )
     if trace:
         check_output("--trace", trace, force=force)
     from engine.runs import profiling

@@ -51,9 +51,10 @@ def sweep(
     """Play the same seeds under several treatments, and write results.csv, metrics.csv and a report."""
     from engine.cli.terminal import plain, print_json, progress
     from engine.subjects import find
-    from engine.sweeps.treatments import treatments
+    from engine.sweeps.treatments import levels, treatments
 
-    found = find(scene, sets=sets, cases=cases, agents=agents, brains=brains, champion=champion)
+    also = levels("--cases", ",".join(compared)) if compared else []
+    found = find(scene, sets=sets, cases=cases, agents=agents, brains=brains, champion=champion, also=also)
     variants = treatments(
         found.content.path, compared=compared or (), vary=vary or (), sets=sets or (), cases=cases or (), agents=agents
     )
@@ -169,7 +170,16 @@ def tracks(
     check_output("--to", to, ".csv", force=force)
     if not seconds >= 0:
         raise BadInput("--seconds must be a number")
-    found = find(target, sets=sets, cases=cases, agents=agents, brains=brains, champion=champion, generation=generation)
+    found = find(
+        target,
+        sets=sets,
+        cases=cases,
+        agents=agents,
+        brains=brains,
+        champion=champion,
+        generation=generation,
+        realtime=None,
+    )
     from engine.api.simulation import Simulation
     from engine.api.tracks import write_tracks
 

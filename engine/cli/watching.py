@@ -49,7 +49,16 @@ def watch(
     """Open a window on a run's latest brains, also while that run goes on elsewhere. It changes no file of the run."""
     from engine.subjects import find
 
-    found = find(target, sets=sets, cases=cases, agents=agents, brains=brains, champion=champion, generation=generation)
+    found = find(
+        target,
+        sets=sets,
+        cases=cases,
+        agents=agents,
+        brains=brains,
+        champion=champion,
+        generation=generation,
+        realtime=None,
+    )
     from engine.viewer.shows import Watching
 
     show = Watching(found, secrets.randbelow(10**9) if seed is None else seed, device.value)
@@ -92,7 +101,16 @@ def record(
     if not seconds + zoom + speed > 0:
         raise BadInput("--seconds, --zoom and --speed must be numbers")
     width, height = _size(size or ("640x360" if suffix == ".gif" else "1280x720"), even=suffix == ".mp4")
-    found = find(target, sets=sets, cases=cases, agents=agents, brains=brains, champion=champion, generation=generation)
+    found = find(
+        target,
+        sets=sets,
+        cases=cases,
+        agents=agents,
+        brains=brains,
+        champion=champion,
+        generation=generation,
+        realtime=None,
+    )
     from engine.viewer import recording
     from engine.viewer.shows import rehearse
 

@@ -1,4 +1,4 @@
-"""Mistakes that merging would hide: in size, in how cases are written, and in what `false` is meant to remove."""
+"""Mistakes that merging would hide: in size, in cases, in names, and in what `false` is meant to remove."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,6 +8,7 @@ from engine.content import limits
 from engine.content.layers import Layer, cases_of
 from engine.content.problems import NAME_RULE, Complaint, Problem, suggestion, trace
 from engine.content.shapes import Key, scene_shape
+from engine.content.typos import mistyped
 
 
 def oversized(layers: Sequence[Layer]) -> Iterator[Complaint]:
@@ -31,6 +32,7 @@ def misarranged(layers: Sequence[Layer]) -> Iterator[Complaint]:
         yield from (trace(problem, [layer]) for problem in _cases(layer))
     cases = cases_of(layers)
     yield from _idle_removals([*layers, *(layer for case in cases.values() for layer in case)])
+    yield from mistyped(layers, cases.values())
 
 
 def _cases(layer: Layer) -> Iterator[Problem]:

@@ -19,6 +19,13 @@ class Layer:
     tables: Tables
     text: str = ""  # The whole file, if it is one.
     under: Key = ()  # Where in the file the tables stand.
+    aim: Key = ()  # The key that a `--set` names.
+
+    @property
+    def recorded(self) -> bool:
+        """Whether a run wrote it, as its scene.toml. Such a file spells out every default, as no person would."""
+        keys = [("world", "scale"), ("world", "batch"), ("world", "log_every"), ("changes",), ("cases",)]
+        return "extends" not in self.tables and all(self.reach(key)[0] == len(key) for key in keys)
 
     def reach(self, key: Key) -> tuple[int, Any]:
         """How many steps of a key it has, and the value that they lead to."""

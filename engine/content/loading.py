@@ -8,16 +8,16 @@ from components.errors import BadInput
 from components.scene.scene import Scene
 from engine.content import limits
 from engine.content.arrangement import misarranged, oversized
+from engine.content.audit import Audit
+from engine.content.idleness import unused_kinds
 from engine.content.layers import Layer, Tables, cases_of, difference, flatten
 from engine.content.problems import Complaint, dotted, refusal, suggestion, trace
 from engine.content.scaling import dump, headcount, scaled
 from engine.content.shapes import scene_shape
 from engine.content.sources import read_scene, read_set
 from engine.content.validation import validate
-from engine.content.variants import misnamed, named, staged, unfitting
+from engine.content.variants import PHASES, misnamed, named, singled_out, staged, unfitting
 from engine.content.writing import document
-
-PHASES = ("realtime", "evaluation")  # Cases that the engine applies by itself. A scene need not define them.
 
 
 class Content:
@@ -27,20 +27,24 @@ class Content:
     that are asked for. So the user wins over a phase, and a control is still a control of what the user set.
     """
 
-    def __init__(self, files: dict[Path, Layer], changes: Sequence[str | Layer] = ()) -> None:
+    def __init__(self, files: dict[Path, Layer], changes: Sequence[str | Layer] = (), also: Sequence[str] = ()) -> None:
         self.files = list(files)
         self.path = self.files[-1]
         self.name = self.path.stem
         self._files = files
         self._changes = list(changes)  # The names of cases, and overrides.
+        self._also = also
         self._written = [*files.values(), *(change for change in changes if isinstance(change, Layer))]
         self._cases = cases_of(self._written)
         self._scenes: dict[tuple[str, ...], Scene] = {}
-        self.cases: list[str] = []  # Those that can be played: the user's changes may rule some out.
+        self._built: dict[str, Scene] = {}  # The plain scene, and each case's.
         if complaints := list(oversized(self._written)) or list(self._check()):
             raise refusal(complaints)
+        self.cases = list(self._built)[1:]  # Those that can be played: the user's changes may rule some out.
         for phase in [(), *((name,) for name in PHASES)] if any(named(self.scene())) else ():
             self.scene(*phase)  # Refuses a trial or a change that alters too much.
+        if complaints := list(self._audit().complaints()):
+            raise refusal(complaints)
 
     def scene(self, *cases: str, overlay: Tables | None = None) -> Scene:
         """The scene with some cases and a last overlay applied: checked, and scaled so that its scale is 1."""
@@ -56,13 +60,21 @@ class Content:
             self._scenes[cases] = scene
         return scene
 
+    def check_after_changes(self, generation: int | None = None) -> None:
+        """Refuses the user's settings that changes replace by a generation, or by the last: play starts there."""
+        changes = self.scene().changes
+        eras = {name: change.generation for name, change in changes.items() if change.generation}
+        made = sorted((name for name in eras if generation is None or eras[name] <= generation), key=eras.__getitem__)
+        if complaints := list(self._audit().overridden([made], "a change that has been made by then")):
+            raise refusal(complaints)
+
     def changed(self, *, sets: Sequence[str] = (), cases: Sequence[str] = (), agents: int | None = None) -> "Content":
         """The same files with further changes by the user."""
-        return Content(self._files, [*self._changes, *cases, *map(read_set, sets)]).with_agents(agents)
+        return Content(self._files, [*self._changes, *cases, *map(read_set, sets)], self._also).with_agents(agents)
 
     def reread(self) -> "Content":
         """The files as they are on disk now, with the same changes."""
-        return Content(read_scene(self.path), self._changes)
+        return Content(read_scene(self.path), self._changes, self._also)
 
     def toml(self) -> str:
         """One file that plays the same by itself, also after defaults change."""
@@ -70,8 +82,13 @@ class Content:
         return document(tables | {"cases": cases})
 
     def as_written(self) -> tuple[Tables, dict[str, Tables]]:
-        """What the files and the user say, with no defaults: the scene's tables, and each case's overlay."""
-        return self._rewritten(self._tables)
+        """What the files and the user say, with no defaults: the scene's tables, and each case's overlay.
+
+        Inherited kinds that nothing uses are left out, since a file may not declare such a kind itself.
+        """
+        unused = Layer("", {"kinds": dict.fromkeys(unused_kinds(list(self._built.values())), False)})
+        spare = [unused] if self.scene().spawn and not self._files[self.path].recorded else []
+        return self._rewritten(lambda *case: flatten([*self._layers(case, self._changes), *spare]))
 
     def unscaled(self, *cases: str) -> Scene:
         """The scene before `world.scale` is applied."""
@@ -92,13 +109,27 @@ class Content:
             return self
         if agents < 1:
             raise BadInput(f"--agents {agents}: must be at least 1")
+        if any(layer.aim == ("world", "scale") for layer in self._written):
+            raise BadInput(f"--agents {agents} sets world.scale, and so does --set; give one of them")
         scale = Layer(f"--agents {agents}", {"world": {"scale": min(agents, 10**18) / headcount(self.unscaled())}})
-        return Content(self._files, [*self._changes, scale])
+        return Content(self._files, [*self._changes, scale], self._also)
 
     def _layers(self, cases: Sequence[str], changes: Sequence[str | Layer]) -> list[Layer]:
-        order = [*(name for name in cases if name in PHASES), *changes, *(n for n in cases if n not in PHASES)]
-        added = [self._cases.get(each, []) if isinstance(each, str) else [each] for each in order]
-        return [*self._files.values(), *(layer for layers in added for layer in layers)]
+        under = [*self._files.values(), *self._laid([*(name for name in cases if name in PHASES), *changes])]
+        chosen = [change for change in changes if isinstance(change, str)]
+        return [*under, *singled_out(under, chosen), *self._laid([name for name in cases if name not in PHASES])]
+
+    def _laid(self, changes: Sequence[str | Layer]) -> list[Layer]:
+        added = [self._cases.get(each, []) if isinstance(each, str) else [each] for each in changes]
+        return [layer for layers in added for layer in layers]
+
+    def _audit(self) -> Audit:
+        def unchanged() -> list[Scene]:
+            built = [self._build(case, as_written=True)[0] for case in ((), *zip(self._cases))]
+            return list(filter(None, built)) if built[0] else []
+
+        wanted = [*(change for change in self._changes if isinstance(change, str)), *self._also]
+        return Audit(list(self._files.values()), self._laid(self._changes), self._cases, self._built, wanted, unchanged)
 
     def _build(
         self, cases: tuple[str, ...], overlay: Tables | None = None, *, as_written: bool = False
@@ -131,11 +162,12 @@ class Content:
         yield from misarranged(self._written)
         scene, complaints = self._build(())
         yield from complaints
+        self._built |= {"": scene} if scene else {}
         base, tried = scene, scene.evaluate.cases if scene else []
         for name in self._cases if len(complaints) <= limits.ERRORS.most else ():
             scene, complaints = self._build((name,))
             if scene:
-                self.cases.append(name)
+                self._built[name] = scene
                 if base and name in PHASES:
                     yield from (trace(problem, self._written) for problem in unfitting(name, base, scene))
             elif name in PHASES or name in tried or not self._changes:
@@ -152,7 +184,15 @@ class Content:
 
 
 def load(
-    scene: str | Path, *, sets: Sequence[str] = (), cases: Sequence[str] = (), agents: int | None = None
+    scene: str | Path,
+    *,
+    sets: Sequence[str] = (),
+    cases: Sequence[str] = (),
+    agents: int | None = None,
+    also: Sequence[str] = (),
 ) -> Content:
-    """Reads a path or a shipped scene's name: its `extends`, then `cases`, then `sets`, scaled to `agents`."""
-    return Content(read_scene(scene), [*cases, *map(read_set, sets)]).with_agents(agents)
+    """Reads a path or a shipped scene's name: its `extends`, then `cases`, then `sets`, scaled to `agents`.
+
+    `also` names further cases in which `sets` can take effect: a sweep's treatments, or `realtime` if that is forced.
+    """
+    return Content(read_scene(scene), [*cases, *map(read_set, sets)], also).with_agents(agents)

@@ -1,8 +1,9 @@
-"""The line on which each key of a valid TOML text stands. tomllib keeps none, so this runs once there is an error."""
+"""The line on which each key of a valid TOML text stands. tomli keeps none, so this runs once there is an error."""
 
 import re
-import tomllib
 from functools import lru_cache
+
+import tomli
 
 from engine.content.shapes import Key
 
@@ -40,7 +41,7 @@ def lines_of(text: str) -> dict[Key, int]:
             del scopes[-1], brackets[-1]
             in_key = False
         elif in_key:
-            words += [] if token == "." else [tomllib.loads(f"_={token}")["_"] if token[0] in "\"'" else token]
+            words += [] if token == "." else [tomli.loads(f"_={token}")["_"] if token[0] in "\"'" else token]
         elif token == ",":
             in_key = not in_list
             if in_list:

@@ -2,11 +2,12 @@
 
 import os
 import re
-import tomllib
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+
+import tomli
 
 from components.errors import BadInput
 from engine.content import limits
@@ -26,7 +27,6 @@ _CAUSES = {  # What a line that is not TOML may hold, outside its strings and co
     r"=\s*(True|False|TRUE|FALSE)\b": "write true and false in lower case",
     r"[=\[,]\s*[-+]?\.\d|\d\.(?!\w)": "write a digit on both sides of a decimal point, as in 0.5",
     r"=\s*(?!true|false|inf|nan)[A-Za-z]": "put text in quotes",
-    r"\{[^}]*$": "a table in braces must stay on one line; use a [header] for a long one",
 }
 
 
@@ -119,7 +119,7 @@ def read_set(option: str) -> Layer:
         value = text
     for name in reversed(steps):
         value = {name: value}
-    return Layer(source, value)
+    return Layer(source, value, aim=tuple(steps))
 
 
 def _parse(text: str, source: str, *, numbered: bool = True) -> Tables:
@@ -131,13 +131,13 @@ def _parse(text: str, source: str, *, numbered: bool = True) -> Tables:
         return refusal([Complaint(source, line * numbered, quoted + message)])
 
     for number, line in enumerate(code, 1):
-        if re.search(rf"(?:\.[^.,=]*){{{limits.NESTING.most}}}", line):  # tomllib is quadratic in a key's length.
+        if re.search(rf"(?:\.[^.,=]*){{{limits.NESTING.most}}}", line):  # tomli is quadratic in a key's length.
             raise refuse(number, str(limits.NESTING))
         for numbers in re.findall(r"\[[-+\d\s,]*\]", line):
             if re.search(r"\d,\d", numbers) and re.search(r",\s+[-+\d]", numbers):
                 raise refuse(number, f"this list can be read in two ways; space all its items, and {DECIMAL_COMMA}")
     try:
-        tables = tomllib.loads(text)
+        tables = tomli.loads(text)
     except RecursionError:
         raise refusal([Complaint(source, 0, f"nested too deeply; {limits.NESTING}")]) from None
     except ValueError as error:

@@ -6,11 +6,13 @@ from typing import Any
 from components.brains.brain import Brain
 from components.scene.scene import Scene
 from engine.content import limits
+from engine.content.layers import Layer, flatten
 from engine.content.problems import Problem, suggestion
-from engine.content.shapes import Key
+from engine.content.shapes import Key, scene_shape
 
 # Settings of a brain that give a genome no meaning.
 FREE = ("silence", "scramble", "mutation", "kernel_mutation", "crossover")
+PHASES = ("realtime", "evaluation")  # Cases that the engine applies by itself. A scene need not define them.
 
 
 def named(scene: Scene) -> Iterator[tuple[Key, str]]:
@@ -35,6 +37,15 @@ def misnamed(scene: Scene, cases: list[str]) -> Iterator[Problem]:
     count = (1 + len(scene.changes) - timed) * (1 + (1 + timed) * max(len(scene.trial_cases), 1))
     if count > limits.VARIANTS.most:
         yield next(named(scene))[0][:1], f"trials and changes make {count:,}, and {limits.VARIANTS}"
+
+
+def singled_out(layers: list[Layer], chosen: list[str]) -> list[Layer]:
+    """A trial that the user has `chosen` as a case is played alone. Then this is the layer that ends the trials."""
+    walked = scene_shape().walk(flatten(layers)) if chosen else ()
+    lists = {key[1]: names for key, names, _ in walked if key[:1] + key[2:] == ("evolution", "generational", "cases")}
+    if not any(isinstance(names, list) and name in names for names in lists.values() for name in chosen):
+        return []
+    return [Layer("--case", {"evolution": {kind: {"generational": {"cases": []}} for kind in lists}})]
 
 
 def unfitting(phase: str, before: Scene, after: Scene) -> Iterator[Problem]:

@@ -86,6 +86,7 @@ def evaluate(
     announce: Callable[[str], None] = lambda name: None,
 ) -> Evaluation:
     """Plays brains beside their controls, or beside `only` those named. With no brains, only the baselines play."""
+    content.check_after_changes()
     scene = content.scene("evaluation")
     kind = subject(scene)[0]
     trials = Trials(content, brains, seed, arenas or scene.evaluate.arenas, mapper, device)

@@ -4,11 +4,11 @@ import hashlib
 import itertools
 import json
 import time
-import tomllib
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import tomli
 from filelock import Timeout
 from safetensors import SafetensorError, safe_open
 
@@ -169,7 +169,7 @@ class RunFolder:
 
 def scene_hash(text: str) -> str:
     """A digest of what a scene's file says. Comments and layout do not count, but the order of its tables does."""
-    return hashlib.sha256(repr(tomllib.loads(text)).encode()).hexdigest()
+    return hashlib.sha256(repr(tomli.loads(text)).encode()).hexdigest()
 
 
 def _made(path: Path, *, exist_ok: bool) -> bool:

@@ -114,6 +114,7 @@ def resume(
         if isinstance(phase, Realtime):
             undoing.callback(phase.world.close)
         phase.restore(snapshot, before)
+        content.check_after_changes(None if realtime else phase.generation)
         if isinstance(phase, Realtime):
             phase.commands = [command for command in _commands(source, scene) if command.frame >= phase.frames]
         stood = _last_frame(source) if realtime and out is None else 0

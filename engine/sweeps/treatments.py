@@ -58,13 +58,15 @@ def treatments(
         factors[key] = levels(f"--vary {key}", text)
     if (count := math.prod(map(len, factors.values()))) > MOST_TREATMENTS:
         raise BadInput(f"that is {count:,} treatments, and a sweep can have {MOST_TREATMENTS:,}; vary less")
-    unchanged = (None,) if BASE in load(scene, sets=sets, cases=cases).cases else (None, BASE)
+    also = factors.get("case", [])
+    unchanged = (None,) if BASE in load(scene, sets=sets, cases=cases, also=also).cases else (None, BASE)
     found = []
     for combination in itertools.product(*factors.values()):
         chosen = dict(zip(factors, combination, strict=True))
         case = [] if chosen.get("case") in unchanged else [chosen["case"]]
         varied = [f"{key}={level}" for key, level in chosen.items() if key != "case"]
-        found.append(Treatment(chosen, load(scene, sets=[*sets, *varied], cases=[*cases, *case], agents=agents)))
+        content = load(scene, sets=[*sets, *varied], cases=[*cases, *case], agents=agents, also=also)
+        found.append(Treatment(chosen, content))
     return found
 
 

@@ -45,10 +45,14 @@ def refused_or_sound(write, text, **options):
         return
     with contextlib.suppress(BadInput):
         check_memory(content.scene())
-    for saved in (content.toml(), starter(content)):
+    started = starter(content)  # It leaves out inherited kinds that nothing uses.
+    unused = content.scene().kinds.keys() - tomllib.loads(started)["kinds"].keys()
+    assert not unused & {spawn.kind for spawn in content.scene().spawn.values()}
+    pruned = content.changed(sets=[f"kinds.{name}=false" for name in unused])
+    for saved, meant in ((content.toml(), content), (started, pruned)):
         again = load(write(saved, "again.toml"))
         for cases in [(), *((case,) for case in content.cases)]:
-            assert again.scene(*cases) == content.scene(*cases)
+            assert again.scene(*cases) == meant.scene(*cases)
 
 
 @settings(max_examples=EXAMPLES)

@@ -121,7 +121,8 @@ def test_agents_count_spawners_where_there_are_no_generations():
 
 @pytest.mark.parametrize("name", ["meadow", *shipped()])
 def test_resolved_and_starting_files_play_the_same_by_themselves(name, write):
-    content = load(name, sets=['about="Say \\"é\\" \\\\e\\n\\u007f"', "world.scale=1.5"])
+    sets = ['about="Say \\"é\\" \\\\e\\n\\u007f"', "world.scale=1.5"]
+    content = load(name, sets=sets + ["kinds.bush=false"] * (name == "wolf-pack"))
     for text in (content.toml(), starter(content)):
         again = load(write(text, "again.toml"))
         assert (again.cases, len(again.files)) == (content.cases, 1)
@@ -130,6 +131,12 @@ def test_resolved_and_starting_files_play_the_same_by_themselves(name, write):
             assert mine == theirs
             for section in ("kinds", "spawn", "measures", "evolution"):
                 assert list(getattr(mine, section)) == list(getattr(theirs, section))
+
+
+def test_only_the_starting_file_leaves_out_an_inherited_kind_that_nothing_uses(write):
+    content = load("wolf-pack")
+    assert load(write(content.toml())).scene() == content.scene()
+    assert load(write(starter(content))).scene() == content.changed(sets=["kinds.bush=false"]).scene()
 
 
 def test_the_resolved_file_spells_out_defaults_and_the_starting_file_explains_them():

@@ -129,7 +129,6 @@ def test_what_is_just_within_the_rules_is_accepted(sets, write):
         ("world.sense_across_edges = True", "lower case"),
         ("world.edges = wrap", "text in quotes"),
         ("extends = 'meadow'", "already written"),
-        ("world = { step = 1,\n substeps = 2 }", "one line"),
         ("title = 'caf\xe9'".encode("cp1252"), "not UTF-8"),
     ],
 )
@@ -178,6 +177,31 @@ def test_unknown_scenes_cases_and_numbers_of_agents_are_refused(refused):
     assert "at least 1" in refused(agents=0)
     assert refused(agents=999_999).count("--agents 999999") and "limit" in refused(agents=999_999)
     assert "no creatures" in refused("meadow", "evolution=false", "kinds.mite.brain=false", agents=5)
+
+
+def test_toml_1_1_is_read_and_its_mistakes_get_their_own_lines(write, refused):
+    text = """extends = "meadow"
+        title = "caf\\xe9"
+        kinds.seed = {  # a comment with a }
+            "\\x73ize" = {
+                radius = RADIUS,
+            },
+
+            look.color = "COLOR",
+        }
+        world.step = STEP
+    """
+
+    def filled(radius="2", color="red", step="0.5"):
+        return write(text.replace("RADIUS", radius).replace("COLOR", color).replace("STEP", step))
+
+    scene = load(filled()).scene()
+    assert (scene.title, scene.kinds["seed"]["size"].radius, scene.world.step) == ("caf\xe9", 2, 0.5)
+    assert refused(filled(radius="-1")).startswith("scene.toml, line 5: kinds.seed.size.radius")
+    assert refused(filled(radius="0,5")).startswith("scene.toml, line 5: ")
+    assert refused(filled(color="rde")).startswith("scene.toml, line 8: kinds.seed.look.color")
+    assert refused(filled(step="0")).startswith("scene.toml, line 10: world.step")
+    assert refused(filled(step="0.5\nworld.size = { a = 1\n b = 2 }")).startswith("scene.toml, line 12: ")
 
 
 def test_a_files_text_cannot_steer_the_terminal(write, refused):

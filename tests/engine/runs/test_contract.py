@@ -11,6 +11,7 @@ from components.pose import Pose
 from components.values import extremes
 from components.world import SYNC_FRAMES
 from engine.content import load, shipped
+from engine.content.prospects import lives_in_real_time
 from engine.content.scaling import headcount
 from engine.runs.profiling import first_world
 from engine.runs.realtime import Realtime
@@ -26,7 +27,7 @@ def shrunk(path):
     content = load(path)
     scene, realtime = content.unscaled(), content.unscaled("realtime")
     step, agents = scene.world.step, AGENTS
-    sets = [f"world.log_every={30 * step}"]
+    sets = [f"world.log_every={30 * step}"] if lives_in_real_time(scene) else []
     for kind, phases in scene.evolution.items():
         if phases.generational:
             key = f"evolution.{kind}.generational"

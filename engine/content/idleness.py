@@ -1,0 +1,78 @@
+"""Parts of a scene that can never come into play, in any of its cases: kinds and measures."""
+
+from collections.abc import Iterator, Sequence
+
+from components.component import NamesAKind
+from components.scene.scene import Scene
+from engine.content.layers import Layer
+from engine.content.problems import Complaint, Problem, nearest, trace
+from engine.content.prospects import lives_in_real_time, obstacle, placed
+from engine.content.scaling import dump
+from engine.content.shapes import Key, scene_shape
+from engine.content.typos import slip_of
+from systems.added import ADDED
+
+
+def unused_kinds(scenes: Sequence[Scene]) -> set[str]:
+    """Those that no scene places, and that nothing names."""
+    idle = {name for scene in scenes for name in scene.kinds}.difference(*map(placed, scenes))
+    for scene in scenes if idle else ():
+        for key, value, shape in scene_shape().walk(dump(scene)):
+            if NamesAKind in shape.marks and isinstance(value, str) and key[:2] != ("kinds", value):
+                idle.discard(value)
+            elif shape.names and NamesAKind in shape.names.marks:
+                idle -= set(value)
+    return idle
+
+
+def unplaced(scenes: Sequence[Scene], own: Sequence[Layer], inherited: Sequence[Layer]) -> Iterator[Complaint]:
+    """The kinds that layers describe in vain.
+
+    A file may declare one that senses name, and leave some of those that it inherits unused. A plugin can place any.
+    """
+    present, unused = set[str]().union(*map(placed, scenes)), unused_kinds(scenes)
+    for layer in (*own, *inherited):
+        kinds = layer.tables.get("kinds")
+        for name, table in kinds.items() if isinstance(kinds, dict) else ():
+            if table is False or name in present or not any(name in scene.kinds for scene in scenes):
+                continue
+            vain = name in unused or (bool(layer.aim) and table != {})
+            if vain and (slip_of(name, present) if ADDED or layer in inherited else True):
+                meant = nearest(name, sorted(present)) if name in unused else None
+                remedy = "give it a spawner, with `count = 0` if only a program or a click is to add it"
+                advice = f"did you mean `{meant}`? If not, {remedy}" if meant else remedy
+                yield trace((("kinds", name), f"nothing places this kind; {advice}"), [layer])
+
+
+def dead_measures(scenes: Sequence[Scene]) -> dict[Key, str]:
+    """Each place where the first scene declares or relies on a measure that can rise in none of them."""
+    base = scenes[0]
+    found: list[Problem] = []
+
+    def look(key: Key, name: str, kind: str | None = None) -> None:
+        """For one kind it asks about episodes, and else about any creature at any time."""
+        reasons = [
+            obstacle(scene, scene.measures[name], each, realtime=not kind and lives_in_real_time(scene))
+            for scene in scenes
+            for each in scene.creatures
+            if name in scene.measures and kind in (None, each)
+        ]
+        if reasons and all(reasons):
+            found.append((key, f"`{name}` can never rise{f' for {kind}' if kind else ''}: {reasons[0]}"))
+
+    for name in base.measures:
+        look(("measures", name), name)
+    for kind, phases in base.evolution.items():
+        for name, weight in phases.generational.fitness.items() if phases.generational else ():
+            if weight:
+                look(("evolution", kind, "generational", "fitness", name), name, kind)
+    if base.evaluate.metric in base.measures and base.creatures:
+        look(("evaluate", "metric"), base.evaluate.metric, base.evaluate.kind or base.creatures[0])
+    return dict(found)
+
+
+def vital(scene: Scene, key: Key, dead: dict[Key, str]) -> bool:
+    """Whether nothing can evolve or be judged while this place is dead: it is the metric, or all of a fitness is."""
+    if key[0] == "evolution" and (phase := scene.evolution[str(key[1])].generational):
+        return all((*key[:-1], name) in dead for name, weight in phase.fitness.items() if weight)
+    return key[0] == "evaluate"
