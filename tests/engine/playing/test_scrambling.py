@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import formicary
 from components.errors import BadInput
 from components.genomes.heredity import Heredity
 from engine.content import load
@@ -187,3 +188,16 @@ def test_random_brains_are_made_batch_by_batch(moths, monkeypatch):
 
     evaluate(moths("world.batch=12", "evaluate.seconds=0.1"), {}, only=[], mapper=mapper)
     assert seen == [0, 12, 24, 36]
+
+
+def test_a_control_holds_in_each_trial_with_that_trials_own_values(moths):
+    sets = ["cases.slim.kinds.moth.size.radius=0.25", "cases.stout.kinds.moth.size.radius=1"]
+    content = moths(*sets, "evolution.moth.generational={ fitness.lit = 1, cases = ['slim', 'stout'] }")
+    for trial, radius in enumerate([0.25, 1]):
+        episode = replace(episode_of(content.changed(sets=['kinds.moth.brain.scramble=["gauges"]'])), trial=trial)
+        assert np.median(channels(episode)[..., GIRTH]) == radius
+
+
+def test_the_agents_of_an_environment_refuse_it(moths):
+    with pytest.raises(BadInput, match="not for the agents of an environment"):
+        formicary.parallel_env(moths().path, sets={"kinds.moth.brain.scramble": ["clock"]})
