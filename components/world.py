@@ -14,12 +14,12 @@ import numpy as np
 from components.component import Array, Component
 from components.life.heritage import Heritage
 from components.scene.scene import Scene
-from components.storage import views
 from components.storage.columns import Rows
 from components.storage.dice import Dice, first_states
 from components.storage.queue import Queue
 from components.storage.table import Table
 from components.storage.tape import Deck
+from components.storage.views import Views
 from components.values import Genome
 
 if TYPE_CHECKING:
@@ -77,6 +77,7 @@ class World:
         self._with: dict[tuple[type[Component], ...], list[Table]] = {}
         self._name = f"formicary-{next(_serial)}"
         self.enter()
+        self._views = Views(self.tables.values())
 
     def __enter__(self) -> Self:
         return self
@@ -102,6 +103,12 @@ class World:
         """Makes this the world that esper's functions speak of."""
         if esper.current_world != self._name:
             esper.switch_world(self._name)
+
+    def entities(self, table: Table) -> Array:
+        """Each row's number in esper, whose current world this one becomes."""
+        self.enter()
+        self._views.refresh()
+        return table.columns["entity"]
 
     def close(self) -> None:
         """Gives back what esper and the resources hold."""
@@ -185,9 +192,11 @@ class World:
 
     def settle(self) -> None:
         """Carries out the queue: removals first, then spawns in the order asked for."""
+        if not (self.queue.removals or self.queue.spawns):
+            return
         self.enter()
+        self._views.outdate()
         for table, rows, cause in self.queue.removals:
-            views.unregister(table.columns["entity"][rows])
             if table.creature:
                 genomes = [table.genomes[slot] for slot in table[Heritage].genome[rows].tolist()]
                 self.departures.append(Departure(table.name, cause, self.frame, table.columns.rows(rows), genomes))
@@ -206,11 +215,12 @@ class World:
         self.queue = Queue()
 
     def admit(self, table: Table, new: Rows, genomes: list[Genome] | None) -> None:
-        """Puts finished rows into their table and into esper."""
+        """Puts finished rows into their table."""
         if genomes is not None:
             new["heritage.genome"] = table.genomes.add(genomes)
-        new["entity"] = views.register(table, new["id"])
+        new["entity"][:] = 0
         table.append(new)
+        self._views.outdate()
 
 
 def _counters(world: World, event: str, other: str) -> list[int]:

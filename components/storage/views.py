@@ -1,5 +1,9 @@
-"""The bridge to esper: each row of a table is an esper entity, whose components are live views of that row."""
+"""The bridge to esper: each row of a table is an esper entity, whose components are live views of that row.
 
+Most rows come and go unread, so they are registered only when a query or a lookup reaches esper's own records.
+"""
+
+from collections.abc import Callable, Collection
 from typing import Any
 
 import esper
@@ -55,18 +59,55 @@ class Live:
 _place = vars(Live)["_where"].__set__
 
 
-def register(table: Table, ids: Array) -> Array:
-    """Makes an esper entity for each id, and returns them. Of named components, esper holds the first."""
-    entities, families = [], table.families.items()
-    for permanent_id in ids.tolist():
-        entities.append(entity := esper.create_entity())
-        for family, path in families:
-            live: Any = Live()
-            _place(live, (table, path, permanent_id))
-            esper.add_component(entity, live, family)
-    return np.array(entities, np.int64)
+class Views:
+    """Keeps esper's current world in step with some tables. A row's `entity` is 0 until it is registered."""
+
+    def __init__(self, tables: Collection[Table]) -> None:
+        self._tables, self._stale = tables, False
+        self._registered: dict[Table, Array] = {}
+        # esper has no hook for a query, but all its functions read these two.
+        vars(esper).update(_entities=Records(self.refresh), _components=Records(self.refresh))
+
+    def outdate(self) -> None:
+        """Notes that rows have come or gone."""
+        self._stale = True
+        esper.clear_cache()
+
+    def refresh(self) -> None:
+        if self._stale:
+            self._stale = False
+            for table in self._tables:
+                entities = table.columns["entity"]
+                for gone in np.setdiff1d(self._registered.get(table, entities[:0]), entities).tolist():
+                    esper.delete_entity(gone, immediate=True)
+                new = np.flatnonzero(entities == 0)
+                entities[new] = [_register(table, permanent_id) for permanent_id in table.id[new].tolist()]
+                self._registered[table] = entities.copy()
 
 
-def unregister(entities: Array) -> None:
-    for entity in entities.tolist():
-        esper.delete_entity(entity, immediate=True)
+def _refreshing(method: Callable[..., Any]) -> Callable[..., Any]:
+    def read(records: "Records", *arguments: Any) -> Any:
+        records.refresh()
+        return method(records, *arguments)
+
+    return read
+
+
+class Records(dict[Any, Any]):
+    """One of esper's dictionaries, which is brought up to date whenever it is read."""
+
+    def __init__(self, refresh: Callable[[], None]) -> None:
+        self.refresh = refresh
+
+    __getitem__, __contains__ = _refreshing(dict.__getitem__), _refreshing(dict.__contains__)
+    __iter__, get = _refreshing(dict.__iter__), _refreshing(dict.get)
+
+
+def _register(table: Table, permanent_id: int) -> int:
+    """Of named components, esper holds the first."""
+    entity = esper.create_entity()
+    for family, path in table.families.items():
+        live: Any = Live()
+        _place(live, (table, path, permanent_id))
+        esper.add_component(entity, live, family)
+    return entity

@@ -138,7 +138,7 @@ class Entities:
     def __getitem__(self, column: str) -> Array:
         if column not in self:
             raise BadInput(f"{self.kind} has no column `{column}`; {suggestion(str(column), self.columns)}")
-        values = self._table.columns[column]
+        values = self._simulation.world.entities(self._table) if column == "entity" else self._table.columns[column]
         values.flags.writeable = column not in BOOKKEEPING
         return values
 
@@ -221,7 +221,7 @@ class Entity:
         """Its number in esper, whose current world this one becomes."""
         if (row := self._table.row_of(self.id)) is None:
             raise LookupError(f"{self.kind} {self.id} is no longer in the world")
-        return int(self._simulation.world.tables[self.kind].columns["entity"][row])
+        return int(self._simulation.world.entities(self._table)[row])
 
     def _families(self) -> dict[str, type]:
         return {path.partition(".")[0]: family for family, path in self._table.families.items()}

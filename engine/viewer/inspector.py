@@ -35,7 +35,7 @@ class Inspector:
     def __init__(self, view: View) -> None:
         assert view.selected
         self.world, self.selected, (self.table, self.id) = view.world, view.selected, view.selected
-        self._entity = int(self.table.columns["entity"][view.row])
+        self._entity = int(view.world.entities(self.table)[view.row])
         self._network: Network | None = None
         self._fullest = 1e-9  # The most energy that it has been seen with.
 

@@ -15,7 +15,7 @@ MITES = "kinds = { mite = { metabolism = { energy = 5 }, motor = { speed = 0 } }
 def test_a_write_through_esper_lands_on_the_right_creature_after_its_neighbour_dies(play):
     world = play(MITES)
     mites = world.put("mite", (0, 0), (1, 0), (2, 0))
-    first, _, third = mites.columns["entity"].tolist()
+    first, _, third = world.entities(mites).tolist()
     doomed, held = (esper.component_for_entity(entity, Metabolism) for entity in (first, third))
     doomed.energy = 0
     world.after(frames=1)
@@ -78,3 +78,20 @@ def test_a_setting_can_be_drawn_for_each_entity_within_its_limits(play):
 def test_streams_differ_by_name_and_repeat_by_seed():
     assert stream([1], "a").random() == stream([1], "a").random()
     assert len({stream([1], "a").random(), stream([1], "b").random(), stream([2], "a").random()}) == 3
+
+
+@pytest.mark.parametrize(
+    "count",
+    [
+        lambda: len(esper.get_component(Pose)),
+        lambda: len(esper.get_components(Pose, Metabolism)),
+        lambda: len(list(esper.get_entities())),
+        lambda: sum(map(esper.entity_exists, range(100))),
+        lambda: sum(esper.try_component(entity, Pose) is not None for entity in range(100)),
+    ],
+)
+def test_views_are_made_on_demand_and_any_query_sees_every_living_row(play, count):
+    world = play("kinds.mite = { metabolism = { energy = 1, drain = 1 }, regrow = { times = 9, after = 0.5 } }")
+    mites = world.put("mite", (0, 0), (1, 0), (2, 0), metabolism__energy=[0.2, 0.4, 9])
+    assert not world.after(frames=1).tables["mite"].columns["entity"].any()
+    assert [(count(), len(mites), world.after(frames=2))[:2] for _ in range(5)] == [(n, n) for n in (3, 2, 1, 2, 3)]
