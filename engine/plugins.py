@@ -1,4 +1,4 @@
-"""Plugins: Python files that add components and systems. One is run only when the user names it."""
+"""Plugins: Python files that add components, systems and selection schemes. One is run only when the user names it."""
 
 import hashlib
 import linecache
@@ -17,6 +17,7 @@ from typing import Any, get_args
 from components.component import Component
 from components.errors import BadInput, Failure
 from components.scene.kind import Kind, declared
+from components.scene.selection import Select, schemes
 from engine.content import Content
 from engine.content.shapes import scene_shape
 from engine.content.sources import locate
@@ -84,8 +85,11 @@ def adopt(plugins: Sequence[Plugin]) -> None:
 
 def used(content: Content) -> Stamps:
     """The loaded plugins that have a part in a scene, or in one of its cases."""
-    kinds = [kind for case in ((), *zip(content.cases)) for kind in content.scene(*case).kinds.values()]
+    scenes = [content.scene(*case) for case in ((), *zip(content.cases))]
+    kinds = [kind for scene in scenes for kind in scene.kinds.values()]
+    phases = [each.generational for scene in scenes for each in scene.evolution.values() if each.generational]
     modules = {type(component).__module__ for kind in kinds for component in kind.values()}
+    modules |= {type(phase.select).__module__ for phase in phases}
     modules |= {system.__module__ for system in ADDED if any(_may_apply(system, kind) for kind in kinds)}
     return {plugin.name: plugin.sha256 for module, plugin in sorted(_loaded.items()) if module in modules}
 
@@ -120,6 +124,7 @@ def _run(plugin: Plugin) -> None:
     module = sys.modules[plugin.module] = ModuleType(plugin.module)
     module.__file__, _loaded[plugin.module] = file, plugin
     linecache.cache[file] = len(plugin.source), None, plugin.source.splitlines(keepends=True), file
+    schemes()  # The engine's own take their names first.
     try:
         exec(compile(plugin.source, file, "exec"), vars(module))
         components = [cls for each in Component.registry.values() for cls in each if cls.__module__ == plugin.module]
@@ -139,8 +144,8 @@ def _run(plugin: Plugin) -> None:
         needs: Any = system.needs
         if not (isinstance(needs, tuple) and all(isinstance(c, type) and issubclass(c, Component) for c in needs)):
             raise BadInput(f"{file}: {system.__name__}.needs must be a tuple of components, as in `needs = (Pose,)`")
-    if not (components or systems):
-        raise BadInput(f"{file}: this plugin declares no subclass of Component and none of System")
+    if not (components or systems or any(scheme in found for scheme in Select.registry)):
+        raise BadInput(f"{file}: this plugin declares no subclass of Component, of System, or of Scheme with a `type`")
     ADDED[:] = sorted([*ADDED, *systems], key=lambda system: system.__module__)  # Whatever order the flags are in.
 
 
@@ -159,6 +164,7 @@ def _forget(plugin: Plugin) -> None:
     _loaded.pop(plugin.module, None)
     sys.modules.pop(plugin.module, None)
     ADDED[:] = [system for system in ADDED if system.__module__ != plugin.module]
+    Select.registry[:] = [scheme for scheme in Select.registry if scheme.__module__ != plugin.module]
     kept = {key: [cls for cls in each if cls.__module__ != plugin.module] for key, each in Component.registry.items()}
     Component.registry = {key: classes for key, classes in kept.items() if classes}
     scene_shape()

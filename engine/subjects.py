@@ -14,7 +14,7 @@ from components.errors import BadInput
 from components.scene.scene import Scene
 from components.values import Brains
 from engine.content import Content, load, shipped
-from engine.runs.folder import RunFolder
+from engine.runs.folder import RunFolder, When
 from engine.runs.lending import Loan, borrow, champions
 
 Place = str | os.PathLike[str]
@@ -60,7 +60,7 @@ def find(
     agents: int | None = None,
     brains: Place | Sequence[Place] | None = None,
     champion: bool = False,
-    generation: int | None = None,
+    generation: When = None,
     realtime: bool | None = False,
     also: Sequence[str] = (),
 ) -> Subject:

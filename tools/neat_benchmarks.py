@@ -17,8 +17,8 @@ from components.brains.brain import Neat
 from components.component import Array, Component
 from components.genomes.heredity import Heredity
 from components.scene.kind import Kind
-from components.scene.selection import NeatScheme
-from engine.selection import Population, breed
+from components.selection.scheme import Population, Search
+from components.selection.species import NeatScheme
 from systems.brains.networks.circuits import Circuits
 
 POPULATION = 150
@@ -136,13 +136,13 @@ def evaluations(task: Task, seed: int) -> int | None:
     kind["brain"].fit(kind)
     heredity, network, scheme = Heredity(kind), Circuits(kind, "cpu"), NeatScheme.model_validate(task.scheme)
     rng = np.random.default_rng(seed)
-    population = Population.founded([heredity.random(rng) for _ in range(POPULATION)])
+    search = Search(heredity, Population.of([heredity.random(rng) for _ in range(POPULATION)]), rng)
     for generation in range(1, MOST_GENERATIONS + 1):
-        network.take_up(dict(enumerate(population.genomes)))
+        network.take_up(dict(enumerate(search.genomes)))
         fitness, solved = task.score(network, POPULATION)
         if solved:
             return generation * POPULATION
-        population = breed(scheme, heredity, population, fitness, {}, rng)
+        scheme.turn(search, fitness, {})
     return None
 
 

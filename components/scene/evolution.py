@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from components.component import Array, Name, Settings, setting
-from components.scene.selection import Select
+from components.scene.selection import DEFAULT, AnyScheme, Select
 from components.values import MeasureName, ScoreName
 
 Seconds = Annotated[float, Field(gt=0, le=1e9)]
@@ -54,7 +54,9 @@ class Generational(Settings):
     group: Group = setting(Group(), "Who shares an arena.")
     fitness: dict[MeasureName, float] = setting(..., "A weight for each measure that counts.", min_length=1)
     floor: float | None = setting(None, "The lowest fitness that an episode can give.")
-    select: Select = setting("neat", "The selection scheme: its name, or a table with `type`.", validate_default=True)
+    select: Annotated[Select, AnyScheme] = setting(
+        DEFAULT, "The selection scheme: its name, or a table with `type`.", validate_default=True
+    )
     until: Until = setting(Until(), "When to hand over to the real-time phase, or end.")
     admit: Admission | None = setting(None, "A threshold for founders.")
     repeat: Repeat | None = setting(None, "Replays, for brains that learn. They apply in `evaluate` too.")

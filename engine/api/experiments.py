@@ -17,7 +17,7 @@ from engine.content.writing import inline
 from engine.evaluation import trials
 from engine.evaluation.verdicts import Evaluation
 from engine.runs import opening
-from engine.runs.folder import RunFolder
+from engine.runs.folder import RunFolder, When
 from engine.runs.logs import number, read_columns, read_rows
 from engine.runs.run import Limits, Run
 from engine.subjects import Place, Subject, find
@@ -38,7 +38,7 @@ class Choices(TypedDict, total=False):
     agents: int | None
     brains: Place | Sequence[Place] | Mapping[str, Place] | None  # brain files or runs, also by kind
     champion: bool
-    generation: int | None  # a run's snapshot
+    generation: When  # the number of a run's snapshot, or "best"
     plugins: Sequence[Place]  # They stay loaded for the rest of the process.
 
 

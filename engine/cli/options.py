@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, BadParameter, Option
 
@@ -22,6 +22,12 @@ def _speed(value: float) -> float:
     if not value >= 0.01:
         raise BadParameter("must be at least 0.01")
     return value
+
+
+def _when(text: str) -> int | str:
+    if text != "best" and not (text.isdecimal() and len(text) < 20):
+        raise BadParameter("must be the number of a generation, or `best`")
+    return text if text == "best" else int(text)
 
 
 def _present(device: Devices) -> Devices:
@@ -56,7 +62,8 @@ BrainFile = Annotated[
 ]
 Champion = Annotated[bool, Option("--champion", help="Start from the brains shipped with the scene.")]
 Generation = Annotated[
-    int | None, Option("--generation", min=0, metavar="N", help="Use a run's snapshot of this generation.")
+    Any,
+    Option("--generation", parser=_when, metavar="N|best", help="Use a run's snapshot, or its best of all time."),
 ]
 CheckpointSeconds = Annotated[
     float,

@@ -111,5 +111,7 @@ def _evolution(scene: Scene) -> Iterator[Problem]:
                     (*here, "group", "size"),
                     f"strangers cannot outnumber the population of {generational.population}",
                 )
+            for message in generational.select.problems(scene.kinds[name], generational.population):
+                yield (*here, "select"), message
             if generational.seconds < scene.world.step:
                 yield (*here, "seconds"), f"an episode must last a frame at least, which is {scene.world.step:g} s"

@@ -10,8 +10,10 @@ from pydantic.fields import FieldInfo
 from pydantic_core import PydanticUndefined
 
 from components.component import Name, setting
+from components.scene.evolution import Evolution, Generational
 from components.scene.kind import Kind
 from components.scene.scene import Scene
+from components.scene.selection import AnyScheme, schemes
 from components.values import Ramp, form_of
 
 Key = tuple[str | int, ...]  # The way to a value: ("kinds", "mite", "size", "radius").
@@ -32,7 +34,7 @@ class Shape:
         self.field = field
         self.entry = entry  # It stands under a name that the user chose.
         self.marks: list[Any] = list(field.metadata) if field else []
-        self.options = list(self._unwrapped(annotation))
+        self.options = list(self._unwrapped(AnyScheme.annotation() if AnyScheme in self.marks else annotation))
         self.models = [o for o in self.options if isinstance(o, type) and issubclass(o, BaseModel)]
         self.drawn = Ramp in self.models  # A number, or a distribution, ramp or gene in its place.
         self.variants = {m.model_fields["type"].default: m for m in self.models if "type" in m.model_fields}
@@ -128,12 +130,13 @@ def settings(model: type[BaseModel]) -> dict[str, Shape]:
 
 
 def scene_shape() -> Shape:
-    """The shape of a whole file, with every component declared so far, those of plugins too."""
-    return _shape_with(Kind.model())
+    """The shape of a whole file, with every component and scheme declared so far, those of plugins too."""
+    return _shape_with(Kind.model(), *schemes().values())
 
 
 @lru_cache(maxsize=1)
-def _shape_with(kind: type[BaseModel]) -> Shape:
+def _shape_with(*declared: type[BaseModel]) -> Shape:
     settings.cache_clear()
-    Scene.model_rebuild(force=True)
+    for model in (Generational, Evolution, Scene):
+        model.model_rebuild(force=True)
     return Shape(SceneFile)

@@ -20,6 +20,7 @@ from engine.report.network import network
 from engine.report.playback import play_back
 from engine.report.plots import Section, Table
 from engine.report.records import Record
+from engine.runs.folder import When
 from engine.runs.lending import borrow
 
 PHASES = {"generational": "Generations", "realtime": "Real time"}
@@ -35,7 +36,7 @@ class Page:
     """Filled by `describe` for one run, or by `compare` for several."""
 
     depth: Depth | None
-    generation: int | None
+    generation: When
     announce: Callable[[str], None]
     title: str = ""
     about: str = ""
@@ -148,6 +149,8 @@ class Page:
             self.notes.append(f"{name} has logged no metrics yet.")
 
     def _champion(self, record: Record) -> str:
+        if self.generation == "best":
+            return "The first of the best brains of all time, which the verdicts are of too."
         if self.generation is not None:
             return f"The first brain in the snapshot of generation {self.generation}, which the verdicts are of too."
         if record.summary.get("phase") == "realtime":

@@ -15,6 +15,7 @@ from engine.report.groups import grouped
 from engine.report.pages import Page
 from engine.report.plots import house_style, writable
 from engine.report.records import Record, run_folders
+from engine.runs.folder import When
 from engine.runs.outputs import check_output
 
 # How every report begins, in all releases.
@@ -45,7 +46,7 @@ def write_report(
     labels: Sequence[str] | None = None,
     evaluate: Literal["brief", "full", "none"] = "brief",
     *,
-    generation: int | None = None,
+    generation: When = None,
     force: bool = False,
     announce: Callable[[str], None] = lambda step: None,
 ) -> Report:

@@ -35,7 +35,11 @@ def write(folder: Path, frames: int, checkpoint: Checkpoint) -> str:
     for name, genomes in snapshot.genomes.items():
         arrays |= {f"genomes/{name}/{key}": pieces for key, pieces in pack(genomes).items()}
     header = json.dumps({"facts": snapshot.facts, "genomes": list(snapshot.genomes), "context": checkpoint.context})
-    metadata = {"format": str(FORMAT), "header": header, "checksum": _checksum(header, state_hash)}
+    metadata = {
+        "format": str(FORMAT),
+        "header": header,
+        "checksum": _checksum(header, state_hash + snapshot.aside_digest()),
+    }
     folder.mkdir(exist_ok=True)
     _drop(list(folder.glob("*.partial")))  # Left by a process that was killed.
     write_arrays(folder / f"{frames:012}.safetensors", arrays, metadata)
@@ -64,7 +68,7 @@ def read(path: Path) -> Checkpoint:
         header = json.loads(metadata["header"])
         genomes = {name: _unpacked(stored, name) for name in header["genomes"]}
         snapshot = Snapshot(header["facts"], stored.under("arrays"), genomes)
-        if _checksum(metadata["header"], snapshot.digest()) != metadata["checksum"]:
+        if _checksum(metadata["header"], snapshot.digest() + snapshot.aside_digest()) != metadata["checksum"]:
             raise Damaged("its checksum is wrong")
         return Checkpoint(snapshot, header["context"])
     except (SafetensorError, KeyError, TypeError, ValueError, AttributeError) as error:
@@ -90,5 +94,5 @@ def _unpacked(stored: Snapshot, name: str) -> list[Any]:
         raise Damaged(str(error)) from None
 
 
-def _checksum(header: str, state_hash: str) -> str:
-    return hashlib.sha256((header + state_hash).encode()).hexdigest()
+def _checksum(header: str, hashes: str) -> str:
+    return hashlib.sha256((header + hashes).encode()).hexdigest()

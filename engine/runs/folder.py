@@ -6,7 +6,7 @@ import json
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import tomli
 from filelock import Timeout
@@ -16,6 +16,8 @@ from components.errors import BadInput
 from engine import plugins
 from engine.content import Content, load
 from engine.runs.locks import FolderLock
+
+When = int | Literal["best"] | None  # Which brains of a run: a snapshot, the best of all time, or the latest.
 
 
 class RunFolder:
@@ -30,7 +32,7 @@ class RunFolder:
         self.path = path
         self.scene, self.summary = path / "scene.toml", path / "summary.json"
         self.metrics, self.lineage, self.commands = (path / f"{log}.csv" for log in ("metrics", "lineage", "commands"))
-        self.brains = path / "brains.safetensors"
+        self.brains, self.best = path / "brains.safetensors", path / "best.safetensors"
         self.checkpoints, self.snapshots = path / "checkpoints", path / "snapshots"
         self.starting = path / "starting"  # Exists until the first checkpoint does: the other files hold nothing yet.
         self.verdicts = path / "verdicts.json"
@@ -42,7 +44,7 @@ class RunFolder:
             self.commands,
             self.brains,
         )
-        self._kept += (self.checkpoints, self.snapshots)
+        self._kept += (self.best, self.checkpoints, self.snapshots)
 
     @classmethod
     def existing(cls, path: Path) -> "RunFolder":
@@ -159,8 +161,12 @@ class RunFolder:
         numbers = (path.stem.partition("-")[2] for path in self.snapshots.glob("generation-*.safetensors"))
         return sorted(int(number) for number in numbers if number.isdecimal())
 
-    def brains_at(self, generation: int | None) -> Path:
-        """The latest brains, or a snapshot."""
+    def brains_at(self, generation: When) -> Path:
+        """The latest brains, a snapshot, or the best of all time."""
+        if generation == "best":
+            if not self.best.exists():
+                raise BadInput(f"{self.best}: there is no such file; `resume` the run, and it keeps its best from then")
+            return self.best
         if generation is not None and generation not in (kept := self.generations()):
             listed = ", ".join(map(str, kept)) or "none yet"
             raise BadInput(f"{self.path}: there is no snapshot of generation {generation}; it has {listed}")

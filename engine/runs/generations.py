@@ -1,8 +1,9 @@
 """The generational phase: play, score, breed."""
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Self, cast
 
 import numpy as np
 
@@ -10,14 +11,15 @@ from components.component import Array
 from components.genomes.heredity import Heredity
 from components.scene.evolution import Admission, Generational, Group
 from components.scene.scene import Scene
+from components.selection.scheme import Population, Scheme, Search
 from components.values import Brains, Genome
 from components.world import stream
 from engine.playing import ramps
 from engine.playing.admission import admit
 from engine.playing.episodes import Episode, Lineup, Mapper, Outcome, play, seating
+from engine.runs.best import Leaders, restored_best, save_best
 from engine.runs.logs import Row, lineage_rows
 from engine.runs.snapshot import Snapshot
-from engine.selection import Population, breed
 
 
 @dataclass(frozen=True)
@@ -36,12 +38,11 @@ class Cohort:
     def save(self, snapshot: Snapshot, name: str) -> None:
         snapshot.genomes[name] = self.population.genomes
         snapshot.put(name, {"ids": self.ids, "parents": self.population.parents, "species": self.population.species})
-        snapshot.put(f"{name}/memory", self.population.memory)
 
     @classmethod
     def restored(cls, snapshot: Snapshot, name: str) -> Self:
-        arrays, memory = snapshot.under(name), snapshot.under(f"{name}/memory")
-        return cls(Population(snapshot.genomes[name], arrays["parents"], arrays["species"], memory), arrays["ids"])
+        arrays = snapshot.under(name)
+        return cls(Population(snapshot.genomes[name], arrays["parents"], arrays["species"]), arrays["ids"])
 
 
 class Generations:
@@ -54,6 +55,7 @@ class Generations:
         self.scene, self.seed, self.device = scene, seed, device
         self.rules = {kind: rules.generational for kind, rules in scene.evolution.items() if rules.generational}
         self.heredity = {kind: Heredity(scene.kinds[kind]) for kind in self.rules}
+        self.schemes = {kind: cast(Scheme, rules.select) for kind, rules in self.rules.items()}
         self.length = scene.world.frames(max(rules.seconds for rules in self.rules.values()))
         self.generation = self.frames = self.agent_steps = self.next_id = 0
         self.progress: ramps.Progress = {}
@@ -62,6 +64,8 @@ class Generations:
         self.coming: dict[str, Cohort] = {}  # The generation that plays next.
         self.scored: dict[str, Cohort] = {}  # The last that played, the fittest first.
         self.capped: frozenset[str] = frozenset()  # The kinds that met their cap in the last generation.
+        self.states: dict[str, dict[str, Array]] = {kind: {} for kind in self.rules}  # What each scheme remembers.
+        self.best: dict[str, Leaders] = {}
         self.guests: Brains = {}  # Saved brains of kinds that play along, and do not evolve by generations.
 
     def found(self, brains: Brains, progress: ramps.Progress) -> None:
@@ -74,7 +78,7 @@ class Generations:
             rng, saved = stream([self.seed], "founders", kind), brains.get(kind)
             count = range(rules.population)
             genomes = [saved[i % len(saved)] if saved else self.heredity[kind].random(rng) for i in count]
-            self.coming[kind] = self.scored[kind] = self._named(Population.founded(genomes))
+            self.coming[kind] = self.scored[kind] = self._named(Population.of(genomes))
 
     @property
     def over(self) -> bool:
@@ -117,16 +121,12 @@ class Generations:
         self.frames, self.agent_steps = self.frames + self.length, self.agent_steps + outcome.agent_steps
         metrics, lineage, self.capped = [], [], outcome.capped
         for kind, rules in self.rules.items():
-            cohort, rng = self.coming[kind], stream([self.seed], "breeding", kind, self.generation)
+            cohort = self.coming[kind]
             fitness, measures = scores(rules, outcome.measures[kind], episode.lineups[kind])
             genes = self.scene.kinds[kind].expressed(cohort.population.genomes)
             metrics.append(self._metrics(kind, cohort, fitness, measures | genes))
             lineage.append(self._lineage(kind, cohort, fitness, measures | genes))
-            bred = breed(rules.select, self.heredity[kind], cohort.population, fitness, measures, rng)
-            self.scored[kind] = cohort.ranked(fitness)
-            self.coming[kind] = self._named(
-                replace(bred, parents=np.where(bred.parents < 0, -1, cohort.ids[bred.parents]))
-            )
+            self._turn(kind, fitness, measures)
             self._judge(kind, metrics[-1] | {"fitness": metrics[-1]["fitness_mean"]})
         self.generation += 1
         means = metrics[0] | {"fitness": metrics[0]["fitness_mean"]}
@@ -139,6 +139,8 @@ class Generations:
         for kind in self.rules:
             self.coming[kind].save(snapshot, f"coming/{kind}")
             self.scored[kind].save(snapshot, f"scored/{kind}")
+            snapshot.put(f"coming/{kind}/memory", self.states[kind])
+        save_best(self.best, snapshot)
 
     def restore(self, snapshot: Snapshot, played: Scene) -> None:
         """`played` is the scene that was saved. A fork with another goal has not met it, and has no records."""
@@ -153,6 +155,31 @@ class Generations:
         }
         self.coming = {kind: Cohort.restored(snapshot, f"coming/{kind}") for kind in self.rules}
         self.scored = {kind: Cohort.restored(snapshot, f"scored/{kind}") for kind in self.rules}
+        self.states = {kind: snapshot.under(f"coming/{kind}/memory") for kind in self.rules}
+        self.best = restored_best(snapshot, self.scene, played)
+
+    def _turn(self, kind: str, fitness: Array, measures: dict[str, Array]) -> None:
+        """Tells a kind's scheme the scores of the generation that has played, and asks it for the next."""
+        cohort, rng = self.coming[kind], stream([self.seed], "breeding", kind, self.generation)
+        # Survivors are known by identity, which must not depend on whether the run was resumed.
+        played = replace(cohort.population, genomes=[copy(genome) for genome in cohort.population.genomes])
+        search = Search(self.heredity[kind], played, rng, self.states[kind])
+        self.schemes[kind].turn(search, fitness, measures)
+        asked, self.states[kind], self.scored[kind] = search.population, search.state, cohort.ranked(fitness)
+        self.coming[kind] = self._named(
+            replace(asked, parents=np.where(asked.parents < 0, -1, cohort.ids[asked.parents]))
+        )
+        leaders = self.best.get(kind, Leaders()).facing(self._task())
+        leaders = leaders.after_generation(played.genomes, cohort.ids, played.parents, fitness)
+        self.best[kind] = leaders.expecting(played.genomes, fitness, asked.genomes)
+
+    def _task(self) -> list[float]:
+        """How far the ramps have come, and how many of the scene's changes."""
+        changes = [each.generation <= self.generation for each in self.scene.changes.values() if each.generation]
+        return [
+            *(share for _, share in sorted(self.progress.items())),
+            sum(changes),
+        ]
 
     def _admit(self, kind: str, rule: Admission, mapper: Mapper) -> None:
         """Replaces the founders that miss the threshold. The trials add agent-steps, but no world time."""
@@ -166,7 +193,7 @@ class Generations:
             return scores(self.rules[kind], outcome.measures[kind], lineup)[0]
 
         admitted = admit(rule, cohort.population.genomes, lambda: self.heredity[kind].random(rng), score)
-        self.coming[kind] = Cohort(Population.founded(admitted), cohort.ids)
+        self.coming[kind] = Cohort(Population.of(admitted), cohort.ids)
         self.agent_steps += sum(steps)
 
     def _named(self, population: Population) -> Cohort:

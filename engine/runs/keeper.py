@@ -76,7 +76,7 @@ class Keeper:
     def hold(self, frames: int, snapshot: Snapshot) -> None:
         self._held = frames, Checkpoint(snapshot, self.context | {"seconds": self.spent, "logs": self.logs.lengths()})
 
-    def save(self, scene: Scene, brains: Brains, summary: dict[str, Any]) -> dict[str, Any]:
+    def save(self, scene: Scene, brains: Brains, leaders: Brains, summary: dict[str, Any]) -> dict[str, Any]:
         """Writes the logs first, so that no checkpoint counts rows that the disk lacks. Returns the whole summary."""
         begun = self.elapsed
         for log in self.logs:
@@ -90,12 +90,13 @@ class Keeper:
 
         def publish() -> None:
             save_brains(self.folder.brains, brains, scene, notes)
+            save_brains(self.folder.best, best(brains | leaders), scene, notes)
             write_text(self.folder.summary, text)
 
         if summary["stop_reason"]:
             self._written(publish, LAST_TRIES)
         else:
-            with suppress(PermissionError):  # A reader holds one of the two. The next save brings both up to date.
+            with suppress(PermissionError):  # A reader holds one of them. The next save brings all up to date.
                 self._written(publish)
         self._due = self.elapsed + max(self.seconds, (self.elapsed - begun) / SAVING_SHARE) if self.seconds else 0.0
         return summary

@@ -65,7 +65,7 @@ def _origins(file: Path) -> Iterator[Scene]:
             return
         folder = RunFolder(file.parents[1] if file.parent.name == "snapshots" else file.parent)
         generation = int(read_header(file).notes["generation"])
-        if file == folder.brains:
+        if file in (folder.brains, folder.best):
             realtime = folder.read_summary()["phase"] == "realtime"
         elif file == folder.snapshot(generation):
             played = (row["generation"] for row in read_rows(folder.metrics) if row["phase"] == "generational")

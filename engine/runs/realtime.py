@@ -1,5 +1,6 @@
 """The real-time phase: one world that goes on, in which creatures breed by themselves."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +10,12 @@ from components.life.heritage import Heritage
 from components.scene.evolution import Realtime as Rules
 from components.scene.scene import Scene
 from components.space.placement import confined
-from components.values import Brains
+from components.storage.columns import Rows
+from components.values import Brains, Genome
 from components.world import World
 from engine.playing import ramps
 from engine.playing.scrambling import refuse_scrambling
+from engine.runs.best import PLACES, Leaders, restored_best, save_best
 from engine.runs.census import Census
 from engine.runs.generations import Generations
 from engine.runs.logs import Row
@@ -50,6 +53,7 @@ class Realtime:
         self.interval = scene.world.frames(scene.world.log_every)
         self.length = length(scene)
         self.census: dict[str, Census] = {}
+        self.best: dict[str, Leaders] = {}
 
     def found(self, brains: Brains, progress: ramps.Progress) -> None:
         """Starts a run, from copies of saved brains for the kinds that have them."""
@@ -70,6 +74,8 @@ class Realtime:
                 "heritage.generation": np.full(count, world.epoch),
             }
             founders[kind] = Founders(brains[kind], np.zeros(count, np.int64), columns)
+        leaders = carried({kind: each.genomes for kind, each in earlier.best.items()}, earlier.scene, self.scene)
+        self.best = {kind: replace(each, genomes=leaders[kind]) for kind, each in earlier.best.items()}
         self._begin(earlier.progress)
         stock(world, founders)
 
@@ -111,6 +117,8 @@ class Realtime:
             add(world, *self.commands.pop(0)[1:])
         world.advance()
         lineage = [row for left in world.departures for row in self.census[left.kind].bury(left)]
+        for left in world.departures:
+            self._rank(left.kind, left.genomes, left.rows, left.frame)
         world.departures.clear()
         if world.frame % self.interval:
             return [], lineage
@@ -142,14 +150,34 @@ class Realtime:
         )
         snapshot.genomes |= {f"last/{kind}": each.last for kind, each in self.census.items()}
         save_world(self.world, snapshot)
+        for kind in self.census:
+            self._rank(
+                kind, snapshot.genomes[f"living/{kind}"], self.world.tables[kind].columns.rows(), self.world.frame
+            )
+        save_best(self.best, snapshot)
 
     def restore(self, snapshot: Snapshot, played: Scene) -> None:
         facts = snapshot.facts["realtime"]
         self.offset, self.generation = facts["offset"], facts["generation"]
         self._begin(facts["progress"])
         restore_world(self.world, snapshot, played)
+        self.best = restored_best(snapshot, self.scene, played)
         for kind, census in self.census.items():
             census.facts, census.last = facts["census"][kind], snapshot.genomes[f"last/{kind}"]
+
+    def _rank(self, kind: str, genomes: list[Genome], rows: Rows, frame: int) -> None:
+        """Real time has no fitness. Its best are the longest lived, unless the kind has leaders from generations."""
+        if not (kind in self.scene.evolution and self.scene.evolution[kind].generational):
+            leaders, lives = self.best.get(kind) or Leaders(), frame - rows["born"]
+            leaders = leaders.facing([*(share for _, share in sorted(self.progress.items())), self._changes(frame)])
+            contends = len(leaders.ids) < PLACES or lives.max(initial=0) >= leaders.merit[-1]
+            self.best[kind] = leaders.joined(genomes, rows["id"], lives, rows["id"]) if contends else leaders
+
+    def _changes(self, frame: int) -> int:
+        """How many of the scene's timed changes have come."""
+        return sum(
+            self.scene.world.frames(each.seconds) <= frame for each in self.scene.changes.values() if each.seconds
+        )
 
     def _copies(self, brains: Brains) -> dict[str, Founders]:
         """As many of each kind as its spawners start with."""

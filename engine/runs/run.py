@@ -146,7 +146,11 @@ class Run:
             self._log(*self.phase.unfinished())
             summary["extinction"] = self.phase.extinction()
         summary["notices"] = self.notices
-        return self.keeper.save(self.phase.scene, self.phase.brains(), summary)
+        return self._save(summary)
+
+    def _save(self, summary: dict[str, Any]) -> dict[str, Any]:
+        leaders = {kind: each.genomes for kind, each in self.phase.best.items() if each.genomes}
+        return self.keeper.save(self.phase.scene, self.phase.brains(), leaders, summary)
 
     def _hands_over(self, limits: Limits) -> bool:
         phase = self.phase
@@ -172,6 +176,6 @@ class Run:
         """Notes a state that a resumed run can start from, and saves it if that is due."""
         self.keeper.hold(self.frames, self.snapshot())
         if self.keeper.due:
-            self.keeper.save(self.phase.scene, self.phase.brains(), self.status() | {"stop_reason": None})
+            self._save(self.status() | {"stop_reason": None})
         if isinstance(self.phase, Realtime) and self.phase.world.frame == 0:  # The founders of real time.
             self.keeper.snapshot(self.phase.scene, self.phase.brains(), self.phase.generation)

@@ -17,6 +17,7 @@ from components.world import World
 from engine.formats.files import chunks
 
 LOCAL = ("entity", "heritage.genome")  # Columns that point into this process, and are made anew on restoring.
+ASIDE = "aside"  # Names under this are records of the past. They decide nothing, so `state_hash` leaves them out.
 
 
 @dataclass
@@ -37,6 +38,19 @@ class Snapshot:
 
     def digest(self) -> str:
         """The `state_hash`."""
+        return self._part(aside=False)._hash()
+
+    def aside_digest(self) -> str:
+        """A hash of the rest, or "" if there is none."""
+        aside = self._part(aside=True)
+        return aside._hash() if aside.arrays or aside.genomes else ""
+
+    def _part(self, *, aside: bool) -> "Snapshot":
+        arrays = {name: each for name, each in self.arrays.items() if name.startswith(f"{ASIDE}/") == aside}
+        genomes = {name: each for name, each in self.genomes.items() if name.startswith(f"{ASIDE}/") == aside}
+        return Snapshot(self.facts, arrays, genomes)
+
+    def _hash(self) -> str:
         digest = hashlib.sha256(json.dumps(self.facts, sort_keys=True).encode())
         groups = [self.arrays, *(genome for _, genomes in sorted(self.genomes.items()) for genome in genomes)]
         for arrays in groups:

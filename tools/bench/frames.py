@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from components.genomes.heredity import Heredity
+from components.selection.scheme import Population, Scheme, Search
 from components.world import World
 from engine.content import load
 from engine.runs import profiling
-from engine.selection import Population, breed
 from engine.subjects import Subject, find
 from systems.schedule import install
 from systems.upkeep.spawning import stock
@@ -94,6 +94,7 @@ def generations() -> float:
     """Generations of the wolf's 150 genomes bred and speciated a second."""
     scene, rng = load("wolf").scene(), np.random.default_rng(0)
     heredity, rules = Heredity(scene.kinds["hunter"]), scene.evolution["hunter"].generational
-    assert rules
-    held = [Population.founded([heredity.random(rng) for _ in range(150)])]
-    return per_second(lambda: held.append(breed(rules.select, heredity, held.pop(), rng.random(150), {}, rng)), 0.3)
+    scheme = rules and rules.select
+    assert isinstance(scheme, Scheme)
+    search = Search(heredity, Population.of([heredity.random(rng) for _ in range(150)]), rng)
+    return per_second(lambda: scheme.turn(search, rng.random(150), {}), 0.3)

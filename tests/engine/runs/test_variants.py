@@ -172,7 +172,10 @@ def test_two_kinds_evolve_each_by_its_own_scheme_and_both_go_on_in_real_time(run
             parents = run.phase.coming["rabbit"].population.genomes
             run.advance()
         children = run.phase.coming["rabbit"].population.genomes
-        assert sum(any(child is parent for parent in parents) for child in children) == 8
+        assert (
+            sum(any(all(child[name] is parent[name] for name in child) for parent in parents) for child in children)
+            == 8
+        )
         assert run.play(Limits())["phase"] == "realtime"
     rows = [(row["phase"][0], row["kind"]) for row in runs.rows()]
     assert rows == [(phase, kind) for phase in "ggr" for kind in ("fox", "rabbit")]

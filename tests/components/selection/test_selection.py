@@ -6,12 +6,12 @@ from pydantic import TypeAdapter, ValidationError
 
 from components.genomes.heredity import Heredity
 from components.scene.scene import Scene
-from components.scene.selection import Select
+from components.scene.selection import AnyScheme
+from components.selection.novelty import novelty
+from components.selection.scheme import Population, Search
 from engine.formats.brain_files import pack, unpack
-from engine.selection import Population, breed
-from engine.selection.novelty import novelty
 
-scheme_of = TypeAdapter(Select).validate_python
+scheme_of = TypeAdapter(AnyScheme.annotation()).validate_python
 NOVELTY = {"type": "novelty", "behaviour": ["x"], "nearest": 3, "archive": 12}
 SCHEMES = [
     {"type": "neat", "stagnation": 1},
@@ -32,24 +32,29 @@ GENE = heredity_of(size={"radius": {"gene": [1, 2]}})
 
 
 def population_of(*genes):
-    return Population.founded([{"genes": np.array([gene], float)} for gene in genes])
+    return Population.of([{"genes": np.array([gene], float)} for gene in genes])
 
 
 def genes_of(population):
     return np.array([genome["genes"][0] for genome in population.genomes])
 
 
-def turn(scheme, population, fitness, seed=0, heredity=GENE):
-    fitness = np.array(fitness, float)
-    return breed(scheme_of(scheme), heredity, population, fitness, {"x": fitness}, np.random.default_rng(seed))
+def turn(scheme, population, fitness, seed=0, heredity=GENE, state=None):
+    """The next population. `state` is brought up to date."""
+    fitness, state = np.array(fitness, float), {} if state is None else state
+    search = Search(heredity, population, np.random.default_rng(seed), state)
+    scheme_of(scheme).turn(search, fitness, {"x": fitness})
+    state |= search.state
+    return search.population
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
 @given(fitness=st.lists(st.floats() | st.sampled_from([0, -1, np.nan]), min_size=2, max_size=20))
 def test_the_size_holds_whatever_the_fitness(scheme, fitness):
     population = population_of(*np.linspace(0, 1, len(fitness)))
+    state = {}
     for generation in range(4):
-        population = turn(scheme, population, fitness, generation)
+        population = turn(scheme, population, fitness, generation, state=state)
         assert len(population.genomes) == len(population.species) == len(fitness)
         assert population.parents.shape == (len(fitness), 2)
         assert -1 <= population.parents.min() <= population.parents.max() < len(fitness)
@@ -57,24 +62,25 @@ def test_the_size_holds_whatever_the_fitness(scheme, fitness):
 
 @pytest.mark.parametrize("scheme", ["neat", "truncation", "rank", "random"])
 def test_selection_climbs_and_drift_does_not(scheme):
-    population = population_of(*np.linspace(0, 0.3, 100))
+    population, state = population_of(*np.linspace(0, 0.3, 100)), {}
     for generation in range(20):
-        population = turn(scheme, population, genes_of(population) - 5, generation)
+        population = turn(scheme, population, genes_of(population) - 5, generation, state=state)
     assert genes_of(population).mean() < 0.5 if scheme == "random" else genes_of(population).mean() > 0.9
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_a_saved_population_breeds_as_an_unbroken_one(scheme):
     heredity, rng = heredity_of(memory={}, brain={"mutation": {"add_neuron": 0.5}}), np.random.default_rng(0)
-    unbroken = saved = Population.founded([heredity.random(rng) for _ in range(20)])
+    unbroken = saved = Population.of([heredity.random(rng) for _ in range(20)])
+    state, memory = {}, {}
     for generation, fitness in enumerate(rng.random((6, 20))):
-        memory = {name: values.copy() for name, values in saved.memory.items()}
+        memory = {name: values.copy() for name, values in memory.items()}
         arrays = {k: np.concatenate(v, None) if isinstance(v, list) else v for k, v in pack(saved.genomes).items()}
-        saved = Population(unpack(arrays), saved.parents, saved.species, memory)
+        saved = Population(unpack(arrays), saved.parents, saved.species)
         saved = turn(
-            scheme, saved, fitness, generation, heredity_of(memory={}, brain={"mutation": {"add_neuron": 0.5}})
+            scheme, saved, fitness, generation, heredity_of(memory={}, brain={"mutation": {"add_neuron": 0.5}}), memory
         )
-        unbroken = turn(scheme, unbroken, fitness, generation, heredity)
+        unbroken = turn(scheme, unbroken, fitness, generation, heredity, state)
     np.testing.assert_equal(pack(saved.genomes), pack(unbroken.genomes))
 
 
@@ -89,11 +95,11 @@ def test_species_share_fitness_and_keep_their_best():
 
 def test_stagnation_ends_a_species_but_spares_the_best_two():
     population, scheme = population_of(*[0.0, 0.5, 1.0] * 30), {"type": "neat", "stagnation": 3, "mutation": 0}
-    left = []
+    left, state = [], {}
     for generation in range(8):
         fitness = 1 + genes_of(population) / 10
         fitness[-1] = 0  # One is far worse, so that the others' shares are about equal.
-        population = turn(scheme, population, fitness, generation)
+        population = turn(scheme, population, fitness, generation, state=state)
         left.append(set(genes_of(population).tolist()))
     assert left == [{0, 0.5, 1}] * 3 + [{0.5, 1}] * 5
 
@@ -134,14 +140,14 @@ def test_novelty_is_the_mean_distance_to_the_nearest_others():
 
 
 def test_novelty_spreads_a_population_and_its_archive_is_bounded():
-    population, seen = population_of(*[0.5] * 30), []
+    population, seen, state = population_of(*[0.5] * 30), [], {}
     for generation in range(12):
-        population = turn(NOVELTY, population, genes_of(population), generation)
+        population = turn(NOVELTY, population, genes_of(population), generation, state=state)
         seen += genes_of(population).tolist()
     assert np.ptp(seen) > 0.9
-    assert population.memory["novelty.archive"].shape == (12, 1)
+    assert state["novelty.archive"].shape == (12, 1)
 
 
 def test_an_unknown_scheme_lists_the_known():
-    with pytest.raises(ValidationError, match="neat, truncation"):
+    with pytest.raises(ValidationError, match=r"one of neat, .*rank, threshold, truncation"):
         scheme_of("best")
