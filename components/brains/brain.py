@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from itertools import pairwise
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import Field, PrivateAttr, model_validator
@@ -95,6 +95,9 @@ class Brain(Component):
     )
     activity = State("Its neurons: the outputs, then the hidden ones.", lambda brain: (brain.neurons(),), np.float32)
 
+    # What its genome holds: weights of a fixed shape, a structure that changes, or nothing but the kind's genes.
+    inherits: ClassVar[str] = "weights"
+
     _inputs: int = PrivateAttr(0)
     _outputs: int = PrivateAttr(0)
 
@@ -130,6 +133,8 @@ class Brain(Component):
 
 class Neat(Brain):
     """A network whose structure evolves along with its weights (Stanley and Miikkulainen, 2002)."""
+
+    inherits = "structure"
 
     type: Literal["neat"] = setting("neat", "Evolving structure.")
     recurrent: bool = setting(True, "Loops are allowed, and a signal crosses one link a frame. Else feed-forward.")
@@ -207,6 +212,8 @@ class Wired(Brain):
 
     A link from a neuron that has not fired yet carries its value of the last frame. An output with no links gives 0.
     """
+
+    inherits = "nothing"
 
     type: Literal["wired"] = setting("wired", "Set by hand.")
     weights: dict[str, Weights] = setting({}, "For each output, weights by input, neuron or `bias`. Patterns work.")

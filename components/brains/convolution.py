@@ -45,6 +45,8 @@ class Convolutional(Neat):
     """Evolved kernels slide over each eye, and a NEAT network reads each kernel's strongest answer in each region of
     the picture, beside the other senses. A kernel has no bias, so the empty view gives 0."""
 
+    inherits = "structure"
+
     type: Literal["convolutional"] = setting("convolutional", "Kernels, then NEAT.")  # type: ignore[assignment]
     filters: int = setting(4, "Kernels for each eye.", ge=1, le=256)
     kernel: int = setting(3, "Pixels along a kernel's side.", ge=1, le=32)

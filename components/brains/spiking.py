@@ -59,6 +59,8 @@ class Spiking(Brain):
     per-entity settings here and in the tracts a gene.
     """
 
+    inherits = "nothing"
+
     type: Literal["spiking"] = setting("spiking", "Event-driven, and plastic.")
     pools: dict[Name, Annotated[int, Field(ge=1, le=MOST_SPIKING)]] = setting({}, "Named groups of hidden neurons.")
     gain: Column = column(50.0, "The current into an input's neuron, a second, while the input is 1.", -1e6, 1e6)

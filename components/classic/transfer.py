@@ -35,6 +35,8 @@ class Transfer(Brain):
     later ones. Outputs are cut to ±1, except a `throttle` motor's. This is the brain that XML brain files hold.
     """
 
+    inherits = "structure"
+
     type: Literal["transfer"] = setting("transfer", "Evolving transfer functions.")
     hidden: int = setting(7, "A founder's hidden neurons.", ge=0, le=MOST_FIRING)
     most_hidden: int = setting(32, "The most hidden neurons in a brain that is read from a file.", ge=0, le=MOST_FIRING)

@@ -65,6 +65,20 @@ class Heredity:
         brains = self.encoding.distance(a, b)
         return brains + float(np.abs(a["genes"] - b["genes"]).mean()) if self.genes else brains
 
+    def vector(self, genome: Genome) -> Array:
+        """The numbers of a genome of fixed shape, end to end. Genes run from -1 to 1, so weight decay centres them."""
+        parts = [genome[name] * 2 - 1 if name == "genes" else genome[name] for name in _continuous(genome)]
+        return np.concatenate([np.zeros(0), *parts], axis=None)
+
+    def from_vector(self, vector: Array, like: Genome) -> Genome:
+        """The inverse of `vector`. A gene that passes an end of its range turns back, so every step still counts."""
+        genome, start = dict(like), 0
+        for name in _continuous(like):
+            values, most = vector[start : (start := start + like[name].size)], float(np.finfo(like[name].dtype).max)
+            values = np.abs((values - 1) % 4 - 2) / 2 if name == "genes" else values.clip(-most, most)
+            genome[name] = values.astype(like[name].dtype).reshape(like[name].shape)
+        return genome
+
     def check(self, genome: Genome) -> None:
         """Raises BadInput unless it is a well-formed genome of this kind."""
         genes: dict[str, Array] = {name: values for name, values in genome.items() if name == "genes"}
@@ -72,3 +86,7 @@ class Heredity:
         expect(genes, {"genes": ((self.genes,), np.float64)} if self.genes else {})
         if self.genes and not 0 <= genome["genes"].min() <= genome["genes"].max() <= 1:
             raise BadInput("`genes` must be shares from 0 to 1")
+
+
+def _continuous(genome: Genome) -> list[str]:
+    return sorted(name for name, values in genome.items() if values.dtype.kind == "f")

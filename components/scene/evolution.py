@@ -57,6 +57,9 @@ class Generational(Settings):
     select: Annotated[Select, AnyScheme] = setting(
         DEFAULT, "The selection scheme: its name, or a table with `type`.", validate_default=True
     )
+    worlds: Literal["paired", "same", "separate"] = setting(
+        "paired", "Which genomes meet the same worlds: those that the scheme pairs, all of them, or none."
+    )
     until: Until = setting(Until(), "When to hand over to the real-time phase, or end.")
     admit: Admission | None = setting(None, "A threshold for founders.")
     repeat: Repeat | None = setting(None, "Replays, for brains that learn. They apply in `evaluate` too.")

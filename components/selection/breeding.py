@@ -15,7 +15,7 @@ class Breeding(Scheme):
 
     def bred(self, search: Search, survivors: Array, couples: Array, score: Array) -> Population:
         """The `survivors` unchanged, and a child of each of the (n, 2) `couples`, in its fitter parent's species."""
-        rng, heredity, old, couples = search.rng, search.heredity, search.genomes, couples.copy()
+        rng, heredity, old, couples = search.rng, search.heredity, search.genomes + search.kept, couples.copy()
         two = (rng.random(len(couples)) < self.crossover) & (couples[:, 0] != couples[:, 1])
         swapped = two & (score[couples[:, 1]] > score[couples[:, 0]])
         couples[swapped] = couples[swapped, ::-1]
@@ -26,7 +26,8 @@ class Breeding(Scheme):
             child = old[fitter] if other < 0 else heredity.cross(old[fitter], old[other], rng)
             genomes.append(heredity.mutate(child, rng) if mutant else child)
         parents = np.r_[np.c_[survivors, np.full(len(survivors), -1)], couples].astype(np.int64)
-        return Population(genomes, parents, search.population.species[parents[:, 0]])
+        species = np.pad(search.population.species, (0, len(search.kept)))
+        return Population(genomes, parents, species[parents[:, 0]])
 
     def bred_evenly(self, search: Search, able: Array) -> Population:
         """Children of the `able`, whose fitness counts for nothing more."""

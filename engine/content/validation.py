@@ -114,6 +114,8 @@ def _explained(error: ErrorDetails, found: dict[Key, tuple[Any, Shape]]) -> Prob
         case "missing" if isinstance(value, dict):
             name = str(error["loc"][-1])
             return (*key, name), "is missing" + _about(shape.child(value, name))
+        case "missing" if isinstance(value, str):  # A variant's bare name, where it needs settings.
+            return key, f"needs more than its name; write {{ type = {shown(value)}, {error['loc'][-1]} = ... }}"
         case "missing" if isinstance(value, list):
             return key, "has too few items" + _about(shape)
         case "too_long" if isinstance(value, list):

@@ -6,11 +6,13 @@ from typing import Any
 
 from components.errors import BadInput
 from components.genomes.diagram import describe
+from components.selection.scheme import Scheme
 from components.values import Brains
 from engine.evaluation.conditions import subject
 from engine.evaluation.keeping import Depth, verdicts_of
 from engine.evaluation.verdicts import Evaluation
 from engine.report import comparison, judging
+from engine.report.archive import archive
 from engine.report.behaviour import behaviour
 from engine.report.comparison import Contrast
 from engine.report.curves import curves, group_curves
@@ -61,8 +63,9 @@ class Page:
             of = f" of {kind}" * (len(scene.creatures) > 1)
             for phase in (phase for phase in PHASES if (kind, phase) in record.series):
                 self.sections.append(Section(PHASES[phase] + of, list(curves(record, kind, phase))))
+            self.sections.append(Section(f"Archive{of}", list(archive(record, kind))))
             self.sections.append(Section(f"Descent{of}", list(descent(record, kind))))
-            champion = Section(f"Champion{of}", note=self._champion(record))
+            champion = Section(f"Champion{of}", note=self._champion(record, kind))
             neurons: list[str] = []
             if kind in brains and "brain" in scene.kinds[kind]:
                 diagram = describe(record.content.scene("evaluation").kinds[kind], brains[kind][0])
@@ -148,14 +151,16 @@ class Page:
         if not record.series:
             self.notes.append(f"{name} has logged no metrics yet.")
 
-    def _champion(self, record: Record) -> str:
+    def _champion(self, record: Record, kind: str) -> str:
         if self.generation == "best":
             return "The first of the best brains of all time, which the verdicts are of too."
         if self.generation is not None:
             return f"The first brain in the snapshot of generation {self.generation}, which the verdicts are of too."
         if record.summary.get("phase") == "realtime":
             return "The last creature to die." if record.summary.get("extinction") else "The oldest living creature."
-        return "The fittest of the last generation." if record.series else "A founder: none has been scored yet."
+        phases = record.content.scene().evolution.get(kind)
+        scheme = phases and phases.generational and phases.generational.select
+        return getattr(scheme, "champion", Scheme.champion) if record.series else "A founder: none has been scored yet."
 
 
 def _same_generation(one: Record, other: Record) -> bool:

@@ -69,9 +69,13 @@ def save_best(best: dict[str, Leaders], snapshot: Snapshot) -> None:
 
 
 def restored_best(snapshot: Snapshot, scene: Scene, played: Scene) -> dict[str, Leaders]:
-    """A fork that changes more than where its phases end is another task, and has no leaders yet."""
-    ends = {"evolution": {"__all__": {"generational": {"until"}, "realtime": {"seconds"}}}}
-    if scene.model_dump(exclude=ends) != played.model_dump(exclude=ends):
+    if not same_task(scene, played):
         return {}
     names = {kind: name for kind in scene.creatures if (name := f"{ASIDE}/{kind}") in snapshot.genomes}
     return {kind: Leaders(snapshot.genomes[name], **snapshot.under(name)) for kind, name in names.items()}
+
+
+def same_task(scene: Scene, played: Scene) -> bool:
+    """Whether a fork changes no more than where its phases end, so that old scores still count."""
+    ends = {"evolution": {"__all__": {"generational": {"until"}, "realtime": {"seconds"}}}}
+    return scene.model_dump(exclude=ends) == played.model_dump(exclude=ends)

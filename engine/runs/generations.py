@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from copy import copy
-from dataclasses import dataclass, replace
-from typing import Self, cast
+from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
@@ -11,38 +11,18 @@ from components.component import Array
 from components.genomes.heredity import Heredity
 from components.scene.evolution import Admission, Generational, Group
 from components.scene.scene import Scene
+from components.selection.elites import MapElites
 from components.selection.scheme import Population, Scheme, Search
 from components.values import Brains, Genome
 from components.world import stream
 from engine.playing import ramps
 from engine.playing.admission import admit
-from engine.playing.episodes import Episode, Lineup, Mapper, Outcome, play, seating
-from engine.runs.best import Leaders, restored_best, save_best
+from engine.playing.episodes import Episode, Lineup, Mapper, Outcome, play
+from engine.playing.pairing import Party, SeatingPlan, seating_plan
+from engine.runs.best import Leaders, restored_best, same_task, save_best
+from engine.runs.cohorts import Cohort, Recollection
 from engine.runs.logs import Row, lineage_rows
 from engine.runs.snapshot import Snapshot
-
-
-@dataclass(frozen=True)
-class Cohort:
-    """A population with permanent ids; its `parents` are ids too."""
-
-    population: Population
-    ids: Array
-
-    def ranked(self, fitness: Array) -> "Cohort":
-        order, all_ = np.argsort(-fitness, kind="stable"), self.population
-        return Cohort(
-            Population([all_.genomes[i] for i in order], all_.parents[order], all_.species[order]), self.ids[order]
-        )
-
-    def save(self, snapshot: Snapshot, name: str) -> None:
-        snapshot.genomes[name] = self.population.genomes
-        snapshot.put(name, {"ids": self.ids, "parents": self.population.parents, "species": self.population.species})
-
-    @classmethod
-    def restored(cls, snapshot: Snapshot, name: str) -> Self:
-        arrays = snapshot.under(name)
-        return cls(Population(snapshot.genomes[name], arrays["parents"], arrays["species"]), arrays["ids"])
 
 
 class Generations:
@@ -64,7 +44,7 @@ class Generations:
         self.coming: dict[str, Cohort] = {}  # The generation that plays next.
         self.scored: dict[str, Cohort] = {}  # The last that played, the fittest first.
         self.capped: frozenset[str] = frozenset()  # The kinds that met their cap in the last generation.
-        self.states: dict[str, dict[str, Array]] = {kind: {} for kind in self.rules}  # What each scheme remembers.
+        self.memories: dict[str, Recollection] = {}
         self.best: dict[str, Leaders] = {}
         self.guests: Brains = {}  # Saved brains of kinds that play along, and do not evolve by generations.
 
@@ -78,7 +58,8 @@ class Generations:
             rng, saved = stream([self.seed], "founders", kind), brains.get(kind)
             count = range(rules.population)
             genomes = [saved[i % len(saved)] if saved else self.heredity[kind].random(rng) for i in count]
-            self.coming[kind] = self.scored[kind] = self._named(Population.of(genomes))
+            self._begin(kind, self._named(Population.of(genomes)))
+            self.scored[kind] = self.coming[kind]
 
     @property
     def over(self) -> bool:
@@ -90,22 +71,19 @@ class Generations:
         return {"population": population, "births": 0, "immigrants": 0, "agent_steps": self.agent_steps}
 
     def brains(self) -> Brains:
+        """What the run stands for: the genomes that a scheme keeps, if any, and else the last generation."""
+        return self.latest() | {kind: each.kept for kind, each in self.memories.items() if each.kept}
+
+    def latest(self) -> Brains:
         return {kind: cohort.population.genomes for kind, cohort in self.scored.items()} | self.guests
+
+    def archives(self) -> dict[str, dict[str, Array]]:
+        """The rows of each MAP-Elites archive, for reports."""
+        return {kind: each.state for kind, each in self.memories.items() if isinstance(self.schemes[kind], MapElites)}
 
     def episode(self) -> Episode:
         """What the coming generation plays."""
-        arenas = max(rules.arenas for rules in self.rules.values())
-        rng, lineups = stream([self.seed], "seating", self.generation), {}
-        for kind, cohort in self.coming.items():
-            seats = seating(len(cohort.ids), self.rules[kind].group, arenas, rng)
-            lineups[kind] = Lineup(cohort.population.genomes, seats, cohort.population.species)
-        for kind, saved in self.guests.items():
-            if count := self.scene.initial(kind):
-                lineups[kind] = Lineup(saved, seating(len(saved), Group(size=count), arenas, rng))
-        seed = (self.seed, self.generation + 1)
-        return Episode(
-            self.scene, lineups, self.length, seed, (self.seed,), self.generation, self.progress, self.device
-        )
+        return self._episode(self._plan())
 
     def glimpse(self, frames: int, mapper: Mapper) -> Outcome:
         """Plays the first frames of the coming generation, and changes nothing."""
@@ -116,13 +94,13 @@ class Generations:
         for kind, rules in self.rules.items():
             if rules.admit and self.generation == 0:
                 self._admit(kind, rules.admit, mapper)
-        episode = self.episode()
-        outcome = play(episode, mapper)
+        plan = self._plan()
+        outcome = play(episode := self._episode(plan), mapper)
         self.frames, self.agent_steps = self.frames + self.length, self.agent_steps + outcome.agent_steps
         metrics, lineage, self.capped = [], [], outcome.capped
         for kind, rules in self.rules.items():
             cohort = self.coming[kind]
-            fitness, measures = scores(rules, outcome.measures[kind], episode.lineups[kind])
+            fitness, measures = scores(rules, outcome.measures[kind], episode.lineups[kind], plan.counted[kind])
             genes = self.scene.kinds[kind].expressed(cohort.population.genomes)
             metrics.append(self._metrics(kind, cohort, fitness, measures | genes))
             lineage.append(self._lineage(kind, cohort, fitness, measures | genes))
@@ -139,7 +117,7 @@ class Generations:
         for kind in self.rules:
             self.coming[kind].save(snapshot, f"coming/{kind}")
             self.scored[kind].save(snapshot, f"scored/{kind}")
-            snapshot.put(f"coming/{kind}/memory", self.states[kind])
+            self.memories[kind].save(snapshot, kind)
         save_best(self.best, snapshot)
 
     def restore(self, snapshot: Snapshot, played: Scene) -> None:
@@ -155,45 +133,77 @@ class Generations:
         }
         self.coming = {kind: Cohort.restored(snapshot, f"coming/{kind}") for kind in self.rules}
         self.scored = {kind: Cohort.restored(snapshot, f"scored/{kind}") for kind in self.rules}
-        self.states = {kind: snapshot.under(f"coming/{kind}/memory") for kind in self.rules}
+        same = same_task(self.scene, played)
+        self.memories = {kind: Recollection.restored(snapshot, kind, same_task=same) for kind in self.rules}
         self.best = restored_best(snapshot, self.scene, played)
+
+    def _plan(self) -> SeatingPlan:
+        parties = {}
+        for kind, rules in self.rules.items():
+            paired = {"paired": self.coming[kind].population.paired, "same": rules.population, "separate": 1}
+            parties[kind] = Party(rules.population, rules.group, rules.trials, paired[rules.worlds])
+        for kind, saved in self.guests.items():
+            if count := self.scene.initial(kind):
+                parties[kind] = Party(len(saved), Group(size=count))
+        return seating_plan(parties, stream([self.seed], "seating", self.generation))
+
+    def _episode(self, plan: SeatingPlan) -> Episode:
+        lineups = {
+            kind: Lineup(each.population.genomes, plan.seats[kind], each.population.species)
+            for kind, each in self.coming.items()
+        }
+        lineups |= {kind: Lineup(saved, plan.seats[kind]) for kind, saved in self.guests.items() if kind in plan.seats}
+        seed, landscape = (self.seed, self.generation + 1), (self.seed,)
+        return Episode(
+            self.scene, lineups, self.length, seed, landscape, self.generation, self.progress, self.device, plan.worlds
+        )
+
+    def _begin(self, kind: str, founders: Cohort) -> None:
+        """Asks a kind's scheme for generation 0."""
+        search = Search(self.heredity[kind], founders.population, stream([self.seed], "start", kind))
+        self.schemes[kind].begin(search)
+        self.memories[kind] = Recollection().after(search, founders, self._task())
+        self.coming[kind] = Cohort(replace(search.population, parents=founders.population.parents), founders.ids)
 
     def _turn(self, kind: str, fitness: Array, measures: dict[str, Array]) -> None:
         """Tells a kind's scheme the scores of the generation that has played, and asks it for the next."""
-        cohort, rng = self.coming[kind], stream([self.seed], "breeding", kind, self.generation)
-        # Survivors are known by identity, which must not depend on whether the run was resumed.
+        scheme, cohort, memory, task = self.schemes[kind], self.coming[kind], self.memories[kind], self._task()
+        # Genomes are told apart by identity, which must not depend on whether the run was resumed.
         played = replace(cohort.population, genomes=[copy(genome) for genome in cohort.population.genomes])
-        search = Search(self.heredity[kind], played, rng, self.states[kind])
-        self.schemes[kind].turn(search, fitness, measures)
-        asked, self.states[kind], self.scored[kind] = search.population, search.state, cohort.ranked(fitness)
-        self.coming[kind] = self._named(
-            replace(asked, parents=np.where(asked.parents < 0, -1, cohort.ids[asked.parents]))
-        )
-        leaders = self.best.get(kind, Leaders()).facing(self._task())
-        leaders = leaders.after_generation(played.genomes, cohort.ids, played.parents, fitness)
-        self.best[kind] = leaders.expecting(played.genomes, fitness, asked.genomes)
+        memory = replace(memory, kept=[copy(genome) for genome in memory.kept])
+        rng, changed = stream([self.seed], "breeding", kind, self.generation), memory.task.tolist() != task
+        search = Search(self.heredity[kind], played, rng, memory.state, list(memory.kept), changed)
+        scheme.turn(search, fitness, measures)
+        self.memories[kind] = memory.after(search, Cohort(played, cohort.ids), task)
+        asked, ids = search.population, np.r_[cohort.ids, self.memories[kind].ids, -1]
+        self.coming[kind] = self._named(replace(asked, parents=ids[asked.parents]))
+        self.scored[kind] = cohort.ranked(fitness)
+
+        leaders = self.best.get(kind, Leaders()).facing(task)
+        if scheme.probing:  # The probes' mean fitness stands for that of the genome in their midst.
+            self.best[kind] = leaders.joined(memory.kept[:1], cohort.ids[:1], fitness.mean(keepdims=True), ids[:0])
+        else:
+            leaders = leaders.after_generation(played.genomes, cohort.ids, played.parents, fitness)
+            self.best[kind] = leaders.expecting(played.genomes, fitness, asked.genomes)
 
     def _task(self) -> list[float]:
         """How far the ramps have come, and how many of the scene's changes."""
         changes = [each.generation <= self.generation for each in self.scene.changes.values() if each.generation]
-        return [
-            *(share for _, share in sorted(self.progress.items())),
-            sum(changes),
-        ]
+        return [*(share for _, share in sorted(self.progress.items())), sum(changes)]
 
     def _admit(self, kind: str, rule: Admission, mapper: Mapper) -> None:
         """Replaces the founders that miss the threshold. The trials add agent-steps, but no world time."""
-        cohort, rng, base = self.coming[kind], stream([self.seed], "admission", kind), self.episode()
-        steps = []
+        cohort, rng, plan = self.coming[kind], stream([self.seed], "admission", kind), self._plan()
+        base, steps = self._episode(plan), []
 
         def score(genomes: list[Genome], number: int) -> Array:
             lineup = replace(base.lineups[kind], genomes=genomes)
             outcome = play(replace(base, lineups={**base.lineups, kind: lineup}, seed=(self.seed, 0, number)), mapper)
             steps.append(outcome.agent_steps)
-            return scores(self.rules[kind], outcome.measures[kind], lineup)[0]
+            return scores(self.rules[kind], outcome.measures[kind], lineup, plan.counted[kind])[0]
 
         admitted = admit(rule, cohort.population.genomes, lambda: self.heredity[kind].random(rng), score)
-        self.coming[kind] = Cohort(Population.of(admitted), cohort.ids)
+        self._begin(kind, Cohort(Population.of(admitted), cohort.ids))
         self.agent_steps += sum(steps)
 
     def _named(self, population: Population) -> Cohort:
@@ -223,9 +233,12 @@ class Generations:
         return lineage_rows(cohort.ids, cohort.population.parents, **times, **place, fitness=fitness, **traits)
 
 
-def scores(rules: Generational, measures: dict[str, Array], lineup: Lineup) -> tuple[Array, dict[str, Array]]:
-    """Each genome's fitness and measures: the means over the seats that it had."""
+def scores(
+    rules: Generational, measures: dict[str, Array], lineup: Lineup, counted: slice = slice(None)
+) -> tuple[Array, dict[str, Array]]:
+    """Each genome's fitness and measures: the means over the seats that it had in the arenas that count."""
+    measures = {name: values[counted] for name, values in measures.items()}
     fitness = rules.fitness_of(measures)
-    seats = lineup.seats.ravel()
+    seats = lineup.seats[counted].ravel()
     means = [np.bincount(seats, values.ravel()) / np.bincount(seats) for values in (fitness, *measures.values())]
     return means[0], dict(zip(measures, means[1:], strict=True))

@@ -11,7 +11,7 @@ from components.scene.evolution import Realtime as Rules
 from components.scene.scene import Scene
 from components.space.placement import confined
 from components.storage.columns import Rows
-from components.values import Brains, Genome
+from components.values import Array, Brains, Genome
 from components.world import World
 from engine.playing import ramps
 from engine.playing.scrambling import refuse_scrambling
@@ -19,9 +19,11 @@ from engine.runs.best import PLACES, Leaders, restored_best, save_best
 from engine.runs.census import Census
 from engine.runs.generations import Generations
 from engine.runs.logs import Row
-from engine.runs.snapshot import Snapshot, restore_world, save_world
+from engine.runs.snapshot import ASIDE, Snapshot, restore_world, save_world
 from systems.schedule import install
 from systems.upkeep.spawning import Founders, stock
+
+ARCHIVES = f"{ASIDE}/map elites"  # No kind has a space in its name.
 
 
 class Command(NamedTuple):
@@ -54,6 +56,7 @@ class Realtime:
         self.length = length(scene)
         self.census: dict[str, Census] = {}
         self.best: dict[str, Leaders] = {}
+        self.archives: dict[str, Array] = {}  # What MAP-Elites came to in the generational phase, for reports.
 
     def found(self, brains: Brains, progress: ramps.Progress) -> None:
         """Starts a run, from copies of saved brains for the kinds that have them."""
@@ -62,7 +65,7 @@ class Realtime:
 
     def succeed(self, earlier: Generations, tell: Tell = unheard) -> None:
         """Starts from the last generation that was scored, each genome as a child of its old self."""
-        brains = carried(earlier.brains(), earlier.scene, self.scene, tell)
+        brains = carried(earlier.latest(), earlier.scene, self.scene, tell)
         world, founders = self.world, self._copies({kind: brains[kind] for kind in earlier.guests})
         self.offset, self.generation, world.epoch = earlier.frames, earlier.generation, earlier.generation
         world.next_id, world.counts["agent_steps"] = earlier.next_id, earlier.agent_steps
@@ -76,6 +79,9 @@ class Realtime:
             founders[kind] = Founders(brains[kind], np.zeros(count, np.int64), columns)
         leaders = carried({kind: each.genomes for kind, each in earlier.best.items()}, earlier.scene, self.scene)
         self.best = {kind: replace(each, genomes=leaders[kind]) for kind, each in earlier.best.items()}
+        self.archives = {
+            f"{kind}/{name}": row for kind, rows in earlier.archives().items() for name, row in rows.items()
+        }
         self._begin(earlier.progress)
         stock(world, founders)
 
@@ -155,13 +161,14 @@ class Realtime:
                 kind, snapshot.genomes[f"living/{kind}"], self.world.tables[kind].columns.rows(), self.world.frame
             )
         save_best(self.best, snapshot)
+        snapshot.put(ARCHIVES, self.archives)
 
     def restore(self, snapshot: Snapshot, played: Scene) -> None:
         facts = snapshot.facts["realtime"]
         self.offset, self.generation = facts["offset"], facts["generation"]
         self._begin(facts["progress"])
         restore_world(self.world, snapshot, played)
-        self.best = restored_best(snapshot, self.scene, played)
+        self.best, self.archives = restored_best(snapshot, self.scene, played), snapshot.under(ARCHIVES)
         for kind, census in self.census.items():
             census.facts, census.last = facts["census"][kind], snapshot.genomes[f"last/{kind}"]
 

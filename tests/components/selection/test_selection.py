@@ -151,3 +151,11 @@ def test_novelty_spreads_a_population_and_its_archive_is_bounded():
 def test_an_unknown_scheme_lists_the_known():
     with pytest.raises(ValidationError, match=r"one of neat, .*rank, threshold, truncation"):
         scheme_of("best")
+
+
+def test_map_elites_starts_anew_while_no_genome_has_a_score():
+    state = {}
+    anew = turn("map-elites", population_of(0.5, 0.5), [np.nan, np.inf], state=state)
+    assert 0.5 not in genes_of(anew) and (anew.parents == -1).all()
+    turn("map-elites", anew, [1, 2], state=state)
+    assert state["fitness"].tolist() == [2, 1]
