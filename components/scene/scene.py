@@ -36,7 +36,10 @@ class Evaluation(Settings):
     """How `evaluate` tries brains: in episodes, with every ramp at its end. A case named `evaluation` applies."""
 
     kind: KindName | None = setting(None, "Whose brains are tried. Default: the first kind that evolves.")
-    metric: ScoreName | None = setting(None, "The measure that verdicts rest on, or `fitness`. Default: the first.")
+    metric: ScoreName | None = setting(
+        None,
+        "The measure that verdicts rest on, or `fitness`. Default: the first measure, unless it is a penalty.",
+    )
     arenas: int = setting(30, "Independent worlds for each condition.", ge=2, le=10_000)
     seconds: float | None = setting(None, "The length of an episode. Default: as in evolution, or 60.", gt=0, le=1e9)
     group: int | None = setting(None, "Creatures in an arena. Default: as in evolution.", ge=1)
@@ -103,6 +106,11 @@ class Scene(Settings):
         minded = [name for name, kind in self.kinds.items() if "brain" in kind or kind.genes()]
         judged = [self.evaluate.kind] if self.evaluate.kind in self.kinds else []
         return list(dict.fromkeys([*self.evolution, *minded, *filter(None, judged)]))
+
+    def penalised(self, kind: str, measure: str) -> bool:
+        """Whether a measure counts against a kind's fitness, so that less of it is better."""
+        phase = self.evolution[kind].generational if kind in self.evolution else None
+        return phase is not None and phase.fitness.get(measure, 0) < 0
 
     def initial(self, kind: str) -> int:
         """How many of a kind its spawners start an arena with. A clump or a line counts as one."""

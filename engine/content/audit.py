@@ -40,6 +40,7 @@ class Audit:
         yield from self._dead(own) if scenes[0].spawn and not ADDED else ()  # A plugin's system can raise any measure.
         yield from self._unplayed(options)
         yield from self._inert()
+        yield from self._backwards(own)
         yield from self._topped_up([*own, *(layer for layer in self.changes if layer.under and files)])
         trials = scenes[0].trial_cases
         yield from self.overridden([[name] for name in trials], "every trial") if trials else ()
@@ -82,6 +83,13 @@ class Audit:
                 name = str(base.evaluate.metric if key[0] == "evaluate" else key[-1])
                 found.setdefault(name, trace((key, reason), authors or self.files))
         yield from found.values()
+
+    def _backwards(self, own: list[Layer]) -> Iterator[Complaint]:
+        base, key = self.scenes[""], ("evaluate", "metric")
+        kind, metric = base.evaluate.kind or next(iter(base.creatures), ""), base.evaluate.metric or ""
+        if base.penalised(kind, metric) and _says(own, key):
+            remedy = "give the measure a `scale` of -1 and a positive weight, or judge by `fitness`"
+            yield trace((key, f"verdicts take more to be better, and the fitness of {kind} less; {remedy}"), own)
 
     def _unplayed(self, options: list[Layer]) -> Iterator[Complaint]:
         played = {"evaluation", "scripted", *self.wanted, *(["realtime"] * lives_in_real_time(self.scenes[""]))}

@@ -28,7 +28,8 @@ def subject(scene: Scene) -> tuple[str, str]:
         raise BadInput(
             "there is nothing to evaluate: the scene needs a kind that evolves or has a brain, and a measure"
         )
-    return scene.evaluate.kind or scene.creatures[0], scene.evaluate.metric or next(iter(scene.measures))
+    kind, first = scene.evaluate.kind or scene.creatures[0], next(iter(scene.measures))
+    return kind, scene.evaluate.metric or ("fitness" if scene.penalised(kind, first) else first)
 
 
 def generational(scene: Scene, kind: str) -> Generational | None:

@@ -10,6 +10,7 @@ from engine.content import load, shipped
 from engine.content.scaling import dump
 from engine.content.shapes import scene_shape
 from engine.content.typos import slip_of
+from engine.evaluation.conditions import subject
 from engine.sweeps.treatments import treatments
 from systems.added import ADDED
 
@@ -188,6 +189,13 @@ def test_kinds_that_share_their_episodes_must_be_set_together(refused):
     shorter = [f"evolution.{kind}.generational.seconds=1" for kind in ("fox", "rabbit")]
     assert "evolution.rabbit.generational.seconds decides" in refused("predator-prey", shorter[0])
     assert load("predator-prey", sets=shorter).scene().evolution["fox"].generational.seconds == 1
+
+
+def test_a_penalty_is_never_the_metric(refused):
+    penalty = "evolution.ant.generational.fitness.crumbs=-1"
+    assert subject(load("field").scene()) == ("ant", "crumbs")
+    assert subject(load("field", sets=[penalty]).scene()) == ("ant", "fitness")
+    assert "`scale` of -1" in refused("field", penalty, "evaluate.metric=crumbs")
 
 
 def test_agents_and_a_scale_are_not_both_taken(refused):
