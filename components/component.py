@@ -67,6 +67,7 @@ class Component(Settings):
     apart: ClassVar[bool] = False  # Each of its named tables has a control of its own, `no-<name>`.
     requires: ClassVar[tuple[str, ...]] = ()  # Keys of components that the same kind must have.
     spent: ClassVar[tuple[str, ...]] = ()  # Columns whose setting is only a start, from which systems count up or down.
+    inherited: ClassVar[bool] = False  # Genomes have a chromosome for it, named by its key.
 
     if TYPE_CHECKING:  # What `table[Component]` adds.
         path: ClassVar[str]  # "motor", "eyes.left"
@@ -79,6 +80,20 @@ class Component(Settings):
             cls.key = re.sub(r"(?<!^)(?=[A-Z])", "_", cls.__name__).lower()
         if not cls.internal:
             Component.registry.setdefault(cls.key, []).append(cls)
+
+    @classmethod
+    def attach(cls, role: str, helper: type) -> None:
+        """Gives it the class that plays a role for it and its subclasses, such as a brain's `network`.
+
+        The tie is kept on the component, so it ends when a plugin's component is forgotten.
+        """
+        if cls.__module__.startswith("components.") and not helper.__module__.startswith(("components.", "systems.")):
+            raise TypeError(f"{cls.__name__} has its own {role}; subclass it, with a new `type`")
+        setattr(cls, f"{role}_class", helper)
+
+    @classmethod
+    def attached(cls, role: str) -> Any:
+        return getattr(cls, f"{role}_class", None)
 
     @field_validator("*")
     @classmethod

@@ -218,6 +218,7 @@ class World:
         """Puts finished rows into their table."""
         if genomes is not None:
             new["heritage.genome"] = table.genomes.add(genomes)
+            new |= self.heredity(table.name).sizes(genomes)
         new["entity"][:] = 0
         table.append(new)
         self._views.outdate()

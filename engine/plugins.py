@@ -1,4 +1,4 @@
-"""Plugins: Python files that add components, systems and selection schemes. One is run only when the user names it."""
+"""Plugins: Python files that add components, systems, brains and selection schemes. One runs only when it is named."""
 
 import hashlib
 import linecache
@@ -130,6 +130,7 @@ def _run(plugin: Plugin) -> None:
         components = [cls for each in Component.registry.values() for cls in each if cls.__module__ == plugin.module]
         for component in components:
             _check_name(component, before.get(component.key, []))
+            _check_inheritance(component)
             before[component.key] = [*before.get(component.key, []), component]
         scene_shape()
     except (Exception, SystemExit) as error:
@@ -158,6 +159,19 @@ def _check_name(component: type[Component], others: list[type[Component]]) -> No
         raise NameError(f"there is a component `{component.key}` already; give {component.__name__} another name")
     if component.key in ("pose", "heritage"):
         raise NameError(f"the engine keeps `{component.key}` itself; give {component.__name__} another name")
+
+
+def _check_inheritance(component: type[Component]) -> None:
+    if not component.inherited:
+        return
+    from components.genomes.encoding import Encoding  # Kernels, which only a plugin with a chromosome needs.
+    from components.genomes.heredity import encoding_of
+
+    name, encoding = component.__name__, encoding_of(component)
+    if encoding is None:
+        raise TypeError(f"declare what {name} inherits, as in `class {name}Encoding(FixedEncoding, of={name})`")
+    if issubclass(encoding, Encoding) and encoding.circuit is Encoding.circuit:
+        raise TypeError(f"give {encoding.__name__} a method `circuit(self, genome)`")
 
 
 def _forget(plugin: Plugin) -> None:

@@ -101,9 +101,13 @@ def _in_real_time(folder: RunFolder) -> bool:
 
 
 def _loan(text: str) -> Loan:
-    """FILE or KIND=FILE. A sweep's folders have `=` in their names, so a path that exists is taken whole."""
+    """FILE, KIND=FILE or KIND.CHROMOSOME=FILE. A path that exists is taken whole, since a sweep's have a `=`."""
     kind, equals, file = text.partition("=")
-    return Loan(Path(file), kind) if equals and re.match(NAME, kind) and not Path(text).exists() else Loan(Path(text))
+    return (
+        Loan(Path(file), kind)
+        if equals and re.match(NAME, kind.partition(".")[0]) and not Path(text).exists()
+        else Loan(Path(text))
+    )
 
 
 def champion_of(content: Content) -> Path:

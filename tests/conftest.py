@@ -27,7 +27,11 @@ class Stage(World):
         new["arena"][:] = arena
         for name, value in columns.items():
             new[name.replace("__", ".")][:] = value
-        self.queue.spawn(table, new, genomes or ([{}] * len(places) if table.creature else None))
+        if table.creature and not genomes:
+            genomes = [self.heredity(kind).random(np.random.default_rng(0)) if "brain" in table.kind else {}] * len(
+                places
+            )
+        self.queue.spawn(table, new, genomes)
         self.settle()
         return table
 

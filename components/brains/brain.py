@@ -41,14 +41,6 @@ def chosen(patterns: Sequence[str], channels: Sequence[str]) -> Array:
     return np.isin(np.arange(len(channels)), [index for pattern in patterns for index in matching(pattern, channels)])
 
 
-class Inheritance(Component):
-    """How faithfully a kind's genomes are copied. A kind without this table has its defaults."""
-
-    mutation: float = setting(1.0, "Multiplies every chance of mutation, in brain and genes. 0 is off.", ge=0, le=1000)
-    gene_chance: Chance = setting(0.3, "The chance that each gene changes in a child.")
-    gene_step: Chance = setting(0.1, "The standard deviation of a gene's change, as a share of its range.")
-
-
 class Mutation(Settings):
     """How a child's weights differ from its parent's. A pair of numbers is a range, drawn from at each birth."""
 
@@ -87,6 +79,10 @@ class NeatMutation(Mutation):
 class Brain(Component):
     """A network from a creature's senses to its actions. Every neuron gives the tanh of its weighted inputs."""
 
+    inherited = True
+    shaping: ClassVar[tuple[str, ...]] = ()  # The settings that give a genome its meaning, so a saved one needs them.
+    free: ClassVar[tuple[str, ...]] = ("silence", "scramble", "mutation", "crossover")  # A trial may alter only these.
+
     silence: list[str] = setting(
         [], 'Channels cut off, by name, prefix or pattern ("eyes.*.food.*"). Inputs read 0; outputs are held at -1.'
     )
@@ -94,6 +90,8 @@ class Brain(Component):
         [], "Channels that tell nothing: each gives its own recording from another world and moment. In episodes only."
     )
     activity = State("Its neurons: the outputs, then the hidden ones.", lambda brain: (brain.neurons(),), np.float32)
+    neuron_count = State("How many neurons it has, inputs aside.")
+    link_count = State("How many links it has, biases included.")
 
     # What its genome holds: weights of a fixed shape, a structure that changes, or nothing but the kind's genes.
     inherits: ClassVar[str] = "weights"
@@ -118,9 +116,14 @@ class Brain(Component):
         if not self._inputs and not isinstance(self, Wired):
             yield "", "a brain needs something to sense with, such as `eyes`; to cut a sense off, use `silence`"
 
+    def shape(self) -> dict[str, Any]:
+        """Its type and its `shaping` settings, as a brain file records them."""
+        settings = self.model_dump(mode="json", by_alias=True, include={"type", *self.shaping})
+        return {key: settings[key] for key in ("type", *self.shaping)}
+
     def neurons(self) -> int:
-        """The most neurons that one can have, inputs aside."""
-        raise NotImplementedError
+        """The most neurons that one can have, inputs aside: the outputs, and any number `hidden` that it declares."""
+        return self._outputs + int(getattr(self, "hidden", 0))
 
     def weight_count(self) -> int:
         """The most weights that one can have."""
@@ -135,6 +138,7 @@ class Neat(Brain):
     """A network whose structure evolves along with its weights (Stanley and Miikkulainen, 2002)."""
 
     inherits = "structure"
+    shaping: ClassVar[tuple[str, ...]] = ("recurrent",)
 
     type: Literal["neat"] = setting("neat", "Evolving structure.")
     recurrent: bool = setting(True, "Loops are allowed, and a signal crosses one link a frame. Else feed-forward.")
@@ -153,6 +157,8 @@ class Neat(Brain):
 
 class Perceptron(Brain):
     """Layers of a fixed size, each fed by the one before. It has no memory of the last frame."""
+
+    shaping = ("hidden", "fan_in", "biases")
 
     type: Literal["perceptron"] = setting("perceptron", "Fixed layers.")
     hidden: list[Annotated[int, Field(ge=1)]] = setting([50], "Neurons in each hidden layer.", max_length=100)
@@ -194,14 +200,13 @@ class Perceptron(Brain):
 class Recurrent(Brain):
     """A fixed network in which every input and neuron feeds every neuron. A signal crosses one link a frame."""
 
+    shaping = ("hidden",)
+
     type: Literal["recurrent"] = setting("recurrent", "Dense and recurrent.")
     hidden: int = setting(8, "Hidden neurons.", ge=0, le=MOST_LINKED)
     initial_weights: Amount = setting(0.5, "Founders' weights span plus to minus this.")
     crossover: Literal["uniform", "blend"] = setting("uniform", "Take each weight from one parent, or mix the two.")
     mutation: Mutation = setting(Mutation(), "How children differ.")
-
-    def neurons(self) -> int:
-        return self._outputs + self.hidden
 
 
 Weights = dict[str, Annotated[float, Field(ge=-1e9, le=1e9)]]
@@ -214,6 +219,7 @@ class Wired(Brain):
     """
 
     inherits = "nothing"
+    shaping = ("hidden",)
 
     type: Literal["wired"] = setting("wired", "Set by hand.")
     weights: dict[str, Weights] = setting({}, "For each output, weights by input, neuron or `bias`. Patterns work.")

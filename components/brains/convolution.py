@@ -46,6 +46,8 @@ class Convolutional(Neat):
     the picture, beside the other senses. A kernel has no bias, so the empty view gives 0."""
 
     inherits = "structure"
+    shaping = (*Neat.shaping, "filters", "kernel", "stride", "pool")
+    free = (*Neat.free, "kernel_mutation")
 
     type: Literal["convolutional"] = setting("convolutional", "Kernels, then NEAT.")  # type: ignore[assignment]
     filters: int = setting(4, "Kernels for each eye.", ge=1, le=256)
@@ -60,11 +62,10 @@ class Convolutional(Neat):
     def fit(self, kind: Kind) -> None:
         if self.stride > self.kernel:
             raise ValueError("a `stride` above `kernel` would skip pixels; lower it")
-        self._windows, first = {}, 0
-        for path, component in kind.items():
-            if isinstance(component, Eye):
-                self._windows[path] = self._window(component, first)
-            first += len(component.senses())
+        senses = kind.senses()
+        self._windows = {
+            path: self._window(eye, senses.index(f"{path}.{eye.senses()[0]}")) for path, eye in kind.each(Eye).items()
+        }
         if self.features() > MOST_FEATURES:
             raise ValueError(f"`filters` and `pool` give {self.features():,} features; the limit is {MOST_FEATURES:,}")
         super().fit(kind)

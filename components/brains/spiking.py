@@ -60,6 +60,7 @@ class Spiking(Brain):
     """
 
     inherits = "nothing"
+    shaping = ("pools",)
 
     type: Literal["spiking"] = setting("spiking", "Event-driven, and plastic.")
     pools: dict[Name, Annotated[int, Field(ge=1, le=MOST_SPIKING)]] = setting({}, "Named groups of hidden neurons.")

@@ -36,6 +36,7 @@ class Transfer(Brain):
     """
 
     inherits = "structure"
+    shaping = ("hidden",)
 
     type: Literal["transfer"] = setting("transfer", "Evolving transfer functions.")
     hidden: int = setting(7, "A founder's hidden neurons.", ge=0, le=MOST_FIRING)

@@ -1,26 +1,35 @@
 """A convolutional genome: a NEAT genome, and for each eye `kernels.PATH` (rows x columns x layers, filters)."""
 
+from typing import Self
+
 import numpy as np
 
-from components.brains.convolution import Window
+from components.brains.convolution import Convolutional, Window
 from components.component import Array
-from components.genomes.encoding import Circuit, Encoding, expect
+from components.genomes.encoding import Circuit, Encoding, expect, matched, relaid
 from components.genomes.neat import WEIGHT_DISTANCE, NeatEncoding
 from components.genomes.weights import mutated
 from components.scene.kind import Kind
+from components.senses.eye import Eye
 from components.values import Genome
 
 
-class ConvolutionalEncoding(Encoding):
+class ConvolutionalEncoding(Encoding, of=Convolutional):
     def __init__(self, kind: Kind) -> None:
         super().__init__(kind)
         self.neat = NeatEncoding(kind)
-        self.neat.inputs = self.brain.linked_inputs()
+        self.eyes = {f"kernels.{path}": eye for path, eye in kind.each(Eye).items()}
         self.windows: dict[str, Window] = {f"kernels.{path}": found for path, found in self.brain.windows().items()}
         seen = np.zeros(self.inputs, bool)
         for window in self.windows.values():
             seen[window.first : window.first + window.rows * window.columns * window.layers] = True
         self.others = np.flatnonzero(~seen)  # The inputs that go straight to the NEAT network.
+        self.features = [
+            f"{name}.{kernel}.{row}.{column}"
+            for name, window in self.windows.items()
+            for row, column, kernel in np.ndindex(window.pool_rows, window.pool_columns, self.brain.filters)
+        ]
+        self.neat.senses = self.features + [self.senses[index] for index in self.others]
 
     def random(self, rng: np.random.Generator) -> Genome:
         span, filters = self.brain.initial_kernels, self.brain.filters
@@ -55,18 +64,38 @@ class ConvolutionalEncoding(Encoding):
         features = linked + np.arange(self.brain.features())
         nodes = np.r_[first + features, self.others, self.inputs, first + np.arange(linked)]
         parts = [(nodes[inner.source], inner.target, inner.weight)]
-        names = [f"hidden.{index}" for index in range(linked - self.outputs)]
+        names, done = [f"hidden.{index}" for index in range(linked - self.outputs)], linked
         for name, window in self.windows.items():
-            targets = self.outputs + len(names) + np.arange(window.regions * filters).reshape(-1, 1, filters)
+            targets = done + np.arange(window.regions * filters).reshape(-1, 1, filters)
             parts.append((_middles(window)[:, :, None], targets, genome[name]))
-            cells = np.ndindex(window.pool_rows, window.pool_columns, filters)
-            names += [f"{name}.{kernel}.{row}.{column}" for row, column, kernel in cells]
+            done += targets.size
         level = np.zeros(self.brain.neurons(), np.int64)
         level[:linked] = 1
         level[: len(inner.level)] += inner.level
         columns = zip(*(np.broadcast_arrays(*part) for part in parts), strict=True)
         source, target, weight = (np.concatenate(column, axis=None) for column in columns)
-        return Circuit(source, target, weight, level, names)
+        return Circuit(source, target, weight, level, names + self.features)
+
+    def size(self, genome: Genome) -> tuple[int, int]:
+        neurons, links = self.neat.size(genome)
+        return neurons + len(self.features), links + sum(genome[name].size for name in self.windows)
+
+    def refit(self, genomes: list[Genome], former: Self) -> list[Genome]:
+        refitted = self.neat.refit(genomes, former.neat)
+        for name in self.windows:
+            known = name in former.windows
+            places = matched(self._taps(name), former._taps(name) if known else [])
+            for new, old in zip(refitted, genomes, strict=True):
+                new[name] = relaid(old[name] if known else np.zeros((0, self.brain.filters), np.float32), places)
+        return refitted
+
+    def _taps(self, name: str) -> list[str]:
+        """Names for the rows of an eye's kernels."""
+        eye, window = self.eyes[name], self.windows[name]
+        layers = eye.sees or [f"{eye.channels} {layer}" for layer in range(window.layers)]
+        return [
+            f"{row}.{column}.{layer}" for row, column in np.ndindex(window.height, window.width) for layer in layers
+        ]
 
 
 def _middles(window: Window) -> Array:

@@ -1,11 +1,11 @@
-"""What every sort of brain's genome offers."""
+"""What every chromosome offers, and how an encoding is tied to the component whose inheritance it holds."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from components.component import Array
+from components.component import Array, Component
 from components.errors import BadInput
 from components.scene.kind import Kind
 from components.values import Genome
@@ -20,16 +20,26 @@ class Circuit(NamedTuple):
     level: Array  # (neurons,) Those of a level fire together, the lowest level first.
     names: Sequence[str] = ()  # of the hidden neurons, if they have any
 
+    @classmethod
+    def dense(cls, weights: Array, names: Sequence[str] = ()) -> Self:
+        """From a matrix with a column for each neuron, and rows for the inputs, the bias, then any neurons."""
+        source, target = np.indices(weights.shape).reshape(2, -1)
+        return cls(source, target, weights.ravel(), np.zeros(weights.shape[1], np.int64), names)
 
-class Encoding:
-    """The operators on a brain's arrays. They read only their own arrays of a genome, and return only those.
 
-    This base has no arrays, which suits a brain that does not evolve, or none.
+class Chromosome:
+    """The operators on one named part of a genome. They read only its own arrays, and return only those.
+
+    `class Grown(Chromosome, of=Stem)` makes it the encoding of a component that is `inherited`. Its arrays are named
+    after the component: `stem`, or `stem.ANYTHING`. This base has none.
     """
 
+    def __init_subclass__(cls, of: type[Component] | None = None) -> None:
+        if of:
+            of.attach("encoding", cls)
+
     def __init__(self, kind: Kind) -> None:
-        self.brain: Any = kind.get("brain")
-        self.inputs, self.outputs = len(kind.senses()), len(kind.actions())
+        pass
 
     def random(self, rng: np.random.Generator) -> Genome:
         return {}
@@ -45,11 +55,53 @@ class Encoding:
         return 0.0
 
     def check(self, genome: Genome) -> None:
-        """Raises BadInput unless the genome's arrays are exactly those of such a brain."""
+        """Raises BadInput unless the genome's arrays are exactly those of such a chromosome."""
         expect(genome, {})
 
+    def develop(self, genome: Genome) -> Genome:
+        """The arrays that frames use, worked out once for each genome."""
+        return genome
+
+
+class Encoding(Chromosome):
+    """The chromosome `brain`. Its arrays have any names that no other chromosome claims."""
+
+    def __init__(self, kind: Kind) -> None:
+        self.brain: Any = kind.get("brain")
+        self.senses, self.actions = kind.senses(), kind.actions()
+
+    @property
+    def inputs(self) -> int:
+        return len(self.senses)
+
+    @property
+    def outputs(self) -> int:
+        return len(self.actions)
+
     def circuit(self, genome: Genome) -> Circuit:
+        """What is drawn. It is also what runs, unless the type has a `Network` of its own: then a summary will do."""
         raise NotImplementedError
+
+    def size(self, genome: Genome) -> tuple[int, int]:
+        """Its neurons, inputs aside, and its links, biases included."""
+        circuit = self.circuit(genome)
+        return len(circuit.level), len(circuit.weight)
+
+    def refit(self, genomes: list[Genome], former: Self) -> list[Genome]:
+        """Genomes of `former`, the same brain in another body, for this one. New channels have no weight."""
+        raise BadInput(f'a brain of type "{self.brain.type}" cannot move to a body with other channels')
+
+
+def matched(names: Sequence[str], former: Sequence[str]) -> Array:
+    """The place of each name among the former ones, or -1."""
+    places = {name: place for place, name in enumerate(former)}
+    return np.array([places.get(name, -1) for name in names], np.int64)
+
+
+def relaid(values: Array, *axes: Array) -> Array:
+    """A copy that takes the given places along each leading axis, with zeros at -1."""
+    padded = np.pad(values, [(0, 1)] * len(axes) + [(0, 0)] * (values.ndim - len(axes)))
+    return padded[np.ix_(*axes)]
 
 
 def expect(genome: Genome, forms: dict[str, tuple[tuple[int, ...], Any]]) -> None:

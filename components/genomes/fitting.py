@@ -1,23 +1,28 @@
 """Genomes in another body than the one that they evolved in."""
 
 import json
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 import numpy as np
 from pydantic import BaseModel
 
+from components.brains.brain import Brain
 from components.errors import BadInput
-from components.genomes.heredity import Heredity
-from components.scene.kind import SHAPING, Kind
+from components.genomes.encoding import Chromosome, Encoding
+from components.genomes.genes import check_genes
+from components.genomes.heredity import Heredity, chromosome
+from components.scene.kind import Kind
 from components.scene.scene import Scene
+from components.senses.eye import Eye
 from components.values import Brains, Gene, Genome
 
 Tell = Callable[[str], None]  # Takes what the user should know.
 
 
 class BodyPlan(BaseModel):
-    """What a kind's genomes were evolved for. Files of the first release have no `ranges` and no `settings`."""
+    """What a kind's genomes were evolved for. Files of the first release record only the first four."""
 
     senses: list[str]
     actions: list[str]
@@ -25,31 +30,64 @@ class BodyPlan(BaseModel):
     brain: dict[str, Any]
     ranges: dict[str, Gene] | None = None
     settings: dict[str, dict[str, Any]] | None = None  # of each component that senses, by path
+    numbers: dict[str, float] = {}  # The per-entity settings that were plain numbers.
 
     @classmethod
     def of(cls, kind: Kind) -> Self:
-        brain = kind["brain"].model_dump(mode="json", exclude_none=True) if "brain" in kind else {}
+        brain = kind["brain"].model_dump(mode="json", by_alias=True, exclude_none=True) if "brain" in kind else {}
         settings = {path: part.model_dump(mode="json", by_alias=True) for path, part in kind.items() if part.senses()}
-        channels: dict[str, Any] = dict(senses=kind.senses(), actions=kind.actions())
-        return cls(**channels, genes=list(kind.genes()), brain=brain, ranges=kind.genes(), settings=settings)
+        numbers = {name: value for name, value in kind.columns().items() if isinstance(value, float | int)}
+        names: dict[str, Any] = dict(senses=kind.senses(), actions=kind.actions(), genes=list(kind.genes()))
+        return cls(**names, brain=brain, ranges=kind.genes(), settings=settings, numbers=numbers)
+
+
+class FormerKind(Kind):
+    """As much of a saved body as its brain's encoding needs: the channels, the eyes and the brain."""
+
+    def __init__(self, plan: BodyPlan, kind: Kind) -> None:
+        self.plan = plan
+        if plan.settings is None:  # Then an eye that has the same channels is taken to have had the same shape.
+            for path, eye in kind.each(Eye).items():
+                if eye.senses() == [
+                    name.removeprefix(f"{path}.") for name in plan.senses if name.startswith(f"{path}.")
+                ]:
+                    self[path] = eye
+        for path, settings in (plan.settings or {}).items():
+            if path.startswith(f"{Eye.key}."):
+                self[path] = Eye.model_validate(settings)
+        self["brain"] = type(kind["brain"]).model_validate(plan.brain)
+        self["brain"].fit(self)
+
+    def senses(self) -> list[str]:
+        return self.plan.senses
+
+    def actions(self) -> list[str]:
+        return self.plan.actions
 
 
 def unheard(notice: str) -> None:
     """The `Tell` of a caller that has nobody to tell."""
 
 
-def fitted(genomes: list[Genome], then: BodyPlan, kind: Kind, tell: Tell = unheard) -> list[Genome]:
-    """Genomes that were made for `then`, as genomes of `kind`. Raises BadInput if they are damaged or cannot fit."""
-    now, heredity = BodyPlan.of(kind), Heredity(kind)
-    _compare(then, now)
-    for genome in genomes:
-        heredity.check(genome)
-    if then.settings is None and (now.senses or now.genes):
-        genes = "; each gene keeps its place in its range, and so its value only if the range is the same"
-        tell(f"how their senses and genes were set is not recorded, so it cannot be compared{genes * bool(now.genes)}")
-    if "brain" in kind and (changes := _changed_senses(then, now)):
-        tell(f"their senses differ from those that they evolved with: {listed(changes, 12)}")
-    return _with_genes(genomes, then, kind, tell)
+def fitted(
+    genomes: list[Genome], then: BodyPlan, kind: Kind, tell: Tell = unheard, only: Sequence[str] = ()
+) -> list[Genome]:
+    """Genomes that were made for `then`, as genomes of `kind`: whole, or `only` some chromosomes.
+
+    Raises BadInput if they are damaged or cannot fit.
+    """
+    heredity, names = Heredity(kind), dict.fromkeys(["brain", *kind.chromosomes(), "genes"])
+    made: list[Genome] = [{} for _ in genomes]
+    for name in only or names:
+        parts = [chromosome(genome, name, names) for genome in genomes]
+        if name == "brain":
+            parts = _brains(parts, then, kind, heredity.encoding, tell)
+        elif name == "genes":
+            parts = _genes(parts, then, kind, tell)
+        for genome, part in zip(made, parts, strict=True):
+            heredity.chromosomes.get(name, Chromosome(kind)).check(part)
+            genome |= part
+    return made
 
 
 def carried(brains: Brains, before: Scene, after: Scene, tell: Tell = unheard) -> Brains:
@@ -70,39 +108,80 @@ def listed(names: list[str], most: int = 4) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
+def _brains(parts: list[Genome], then: BodyPlan, kind: Kind, encoding: Encoding, tell: Tell) -> list[Genome]:
+    brain, now = kind.find(Brain), BodyPlan.of(kind)
+    for key, value in (brain.shape() if brain else {"type": None}).items():
+        if (saved := then.brain.get(key)) != value:
+            raise BadInput(f"`brain.{key}` is {saved!r} in the file and {value!r} in the scene; make them the same")
+    if not brain:
+        return parts
+    if then.settings is None:
+        tell("how their senses were set is not recorded, so it cannot be compared")
+    if changes := _changed_senses(then, now):
+        tell(f"their senses differ from those that they evolved with: {listed(changes, 12)}")
+    before, after = then.senses + then.actions, now.senses + now.actions
+    if before == after:
+        return parts
+    if then.senses and set(then.senses).isdisjoint(now.senses):
+        raise BadInput(f"this body has none of their senses ({_grouped(then.senses, before)}); use their own scene")
+    if added := sorted(set(after) - set(before)):
+        tell(f"added, with no weight yet: {_grouped(added, after)}")
+    if dropped := sorted(set(before) - set(after)):
+        tell(f"dropped, with their links: {_grouped(dropped, before)}")
+    if not any(parts):  # Content wires the whole of such a brain.
+        return parts
+    try:
+        former = type(encoding)(FormerKind(then, kind))
+    except ValueError:
+        raise BadInput("what the file records of their body is damaged; use another copy") from None
+    for part in parts:
+        former.check(part)
+    return encoding.refit(parts, former)
+
+
+def _grouped(names: list[str], every: list[str]) -> str:
+    """Channels, with those that share a stem as `stem.*` where they are all that have it."""
+    stems, others = Counter(name.rpartition(".")[0] for name in names), set(every) - set(names)
+    shared = {name.rpartition(".")[0] for name in others}
+    short = (
+        f"{stem}.*" if stems[stem := name.rpartition(".")[0]] > 2 and stem not in shared else name for name in names
+    )
+    return listed(list(dict.fromkeys(short)), 12)
+
+
 def _changed_senses(then: BodyPlan, now: BodyPlan) -> list[str]:
     return [
         f"{path}.{key} was {json.dumps(old[key])} and is {json.dumps(value)}"
         for path, settings in (now.settings or {}).items()
         for old in [(then.settings or {}).get(path, {})]
         for key, value in settings.items()
-        if key in old and old[key] != value and not (f"{path}.{key}" in then.genes and f"{path}.{key}" in now.genes)
+        if key in old and old[key] != value and f"{path}.{key}" not in now.genes
     ]
 
 
-def _with_genes(genomes: list[Genome], then: BodyPlan, kind: Kind, tell: Tell) -> list[Genome]:
+def _genes(parts: list[Genome], then: BodyPlan, kind: Kind, tell: Tell) -> list[Genome]:
     """A gene is stored as a share of its range, so in another range it needs another share to keep its value."""
-    ranges = then.ranges or {}
-    if not genomes or all(ranges.get(name, gene) == gene for name, gene in kind.genes().items()):
-        return genomes
-    shares = np.array([genome["genes"] for genome in genomes])
-    for index, (name, gene) in enumerate(kind.genes().items()):
-        if (old := ranges.get(name, gene)) != gene:
+    for part in parts:
+        check_genes(part, len(then.genes))
+    genes = kind.genes()
+    if dropped := [name for name in then.genes if name not in genes]:
+        tell(f"no longer inherited: {listed(dropped, 12)}")
+    if then.ranges is None and genes.keys() & then.genes:
+        tell(
+            "the ranges of their genes are not recorded, so each keeps its place in its range, and maybe not its value"
+        )
+    shares = np.empty((len(parts), len(genes)))
+    for index, (name, gene) in enumerate(genes.items()):
+        if name not in then.genes:
+            shares[:, index] = share = (
+                gene.share(np.array(then.numbers[name])) if name in then.numbers else np.array(0.5)
+            )
+            tell(f"{name} is a new gene, and starts at {gene.express(share):g}")
+            continue
+        shares[:, index] = [part["genes"][then.genes.index(name)] for part in parts]
+        if (old := (then.ranges or {}).get(name, gene)) != gene:
             values, (low, high) = old.express(shares[:, index]), gene.gene
             shares[:, index] = gene.share(values)
             if cut := int(((values < low) | (values > high)).sum()):
-                tell(f"{name} lies outside [{low:g}, {high:g}] in {cut} of {len(genomes)}, and moves to the nearer end")
-    return [genome | {"genes": row.copy()} for genome, row in zip(genomes, shares, strict=True)]
-
-
-def _compare(saved: BodyPlan, body: BodyPlan) -> None:
-    for part in ("senses", "actions", "genes"):
-        then, now = getattr(saved, part), getattr(body, part)
-        if then != now:
-            sides = {"only the file has": set(then) - set(now), "only the scene has": set(now) - set(then)}
-            found = "; ".join(f"{side} {listed(sorted(map(repr, names)))}" for side, names in sides.items() if names)
-            raise BadInput(f"their {part} differ ({found or 'in order'}). Use the scene that they evolved in")
-    for key in SHAPING:
-        then, now = saved.brain.get(key), body.brain.get(key)
-        if then != now:
-            raise BadInput(f"`brain.{key}` is {then!r} in the file and {now!r} in the scene; make them the same")
+                tell(f"{name} lies outside [{low:g}, {high:g}] in {cut} of {len(parts)}, and moves to the nearer end")
+    return [{"genes": row.copy()} if genes else {} for row in shares]

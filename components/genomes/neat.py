@@ -5,12 +5,15 @@ A link's key is its two nodes' ids, and a hidden neuron's id is a hash of the li
 innovation has the same number in any genome, process or run, and there is no counter to share or save.
 """
 
+from typing import Self
+
 import numpy as np
 from numba import njit
 
+from components.brains.brain import Neat
 from components.component import Array
 from components.errors import BadInput
-from components.genomes.encoding import Circuit, Encoding, expect
+from components.genomes.encoding import Circuit, Encoding, expect, matched
 from components.genomes.weights import crossed, mutated
 from components.values import Genome
 
@@ -22,7 +25,7 @@ WEIGHT_DISTANCE = 0.4  # of a mean weight difference of 1, where an unshared lin
 LINK_TRIES = 20
 
 
-class NeatEncoding(Encoding):
+class NeatEncoding(Encoding, of=Neat):
     def random(self, rng: np.random.Generator) -> Genome:
         bias = self.inputs
         keys = np.arange(bias + 1)[:, None] << BITS | np.arange(bias + 1, bias + 1 + self.outputs)
@@ -79,6 +82,27 @@ class NeatEncoding(Encoding):
         source, target = source[on], target[on]
         level = np.zeros(neurons, int) if self.brain.recurrent else _levels(source - self.inputs - 1, target, neurons)
         return Circuit(source, target, genome["weights"][on], level)
+
+    def size(self, genome: Genome) -> tuple[int, int]:
+        return self.outputs + len(_hidden(genome["links"])), int(np.count_nonzero(genome["enabled"]))
+
+    def refit(self, genomes: list[Genome], former: Self) -> list[Genome]:
+        """A new channel gets, at weight 0, the links that every founder has."""
+        then, now = ([*each.senses, "bias", *each.actions] for each in (former, self))
+        moved, new = matched(then, now), matched(now, then) < 0
+        sources = np.arange(0 if self.brain.connected == 1 else self.inputs, self.inputs + 1)[:, None]
+        targets = self.inputs + 1 + np.arange(self.outputs)
+        added = (sources << BITS | targets)[new[sources] | new[targets]]
+        refitted = []
+        for genome in genomes:
+            ends = np.stack([genome["links"] >> BITS, genome["links"] & LAST])
+            ends[ends < FIRST_HIDDEN] = moved[ends[ends < FIRST_HIDDEN]]
+            kept = (ends >= 0).all(0)
+            links = np.r_[(ends[0] << BITS | ends[1])[kept], added]
+            weights = np.r_[genome["weights"][kept], np.zeros(len(added), np.float32)]
+            enabled, order = np.r_[genome["enabled"][kept], np.ones(len(added), bool)], links.argsort()
+            refitted.append({"links": links[order], "weights": weights[order], "enabled": enabled[order]})
+        return refitted
 
 
 @njit(cache=True)

@@ -1,8 +1,12 @@
 """A perceptron's genome: `weights.N` (links into a neuron, width) and `biases.N` (width,) for each layer."""
 
+from typing import Self
+
 import numpy as np
 
+from components.brains.brain import Perceptron
 from components.component import Array
+from components.errors import BadInput
 from components.genomes.encoding import Circuit
 from components.genomes.weights import FixedEncoding
 from components.scene.kind import Kind
@@ -20,16 +24,22 @@ def offsets(before: int, links: int) -> Array:
     return edges[:-1] + (np.diff(edges) * (np.arange(links) ** 2 * GOLDEN % 1)).astype(np.int64)
 
 
-class PerceptronEncoding(FixedEncoding):
+class PerceptronEncoding(FixedEncoding, of=Perceptron):
     def __init__(self, kind: Kind) -> None:
         super().__init__(kind)
-        self.arrays = {}
         spans = self.brain.initial_weights
-        for depth, (_, links, width, dtype) in enumerate(self.brain.layers()):
+        for depth, (before, links, width, dtype) in enumerate(self.brain.layers()):
             span = spans[min(depth, len(spans) - 1)] if spans else 5 / max(links, 25) ** 0.5
-            self.arrays[f"weights.{depth}"] = (links, width), dtype, span
+            own = self.actions if depth == len(self.brain.hidden) else width
+            read = self.senses if depth == 0 and links == before else links
+            self.declare(f"weights.{depth}", read, own, span=span, dtype=dtype)
             if self.brain.biases:
-                self.arrays[f"biases.{depth}"] = (width,), dtype, self.brain.initial_biases
+                self.declare(f"biases.{depth}", own, span=self.brain.initial_biases, dtype=dtype)
+
+    def refit(self, genomes: list[Genome], former: Self) -> list[Genome]:
+        if self.senses != former.senses and any(isinstance(each.axes["weights.0"][0], int) for each in (self, former)):
+            raise BadInput("with `fan_in`, the number of inputs decides which each neuron reads; keep the same senses")
+        return super().refit(genomes, former)
 
     def circuit(self, genome: Genome) -> Circuit:
         level = np.empty(self.brain.neurons(), np.int64)

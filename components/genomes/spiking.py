@@ -2,16 +2,19 @@
 
 import numpy as np
 
-from components.brains.spiking import Tracts
+from components.brains.spiking import Spiking, Tracts
 from components.genomes.encoding import Circuit, Encoding
 from components.scene.kind import Kind
 from components.values import Genome, extremes
 
 
-class SpikingEncoding(Encoding):
+class SpikingEncoding(Encoding, of=Spiking):
     def __init__(self, kind: Kind) -> None:
         super().__init__(kind)
         self.kind, self.wiring = kind, self.brain.wiring(kind)
+
+    def size(self, genome: Genome) -> tuple[int, int]:
+        return self.outputs + sum(self.brain.pools.values()), self.brain.weight_count()
 
     def circuit(self, genome: Genome) -> Circuit:
         """The brain at birth. A weight that is drawn or ramped stands at the middle of its range."""

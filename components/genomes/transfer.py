@@ -5,14 +5,15 @@ in a frame. A file may bring links that run backward, and more passes than one; 
 """
 
 from functools import cache
+from typing import Self
 
 import numpy as np
 
 from components.brains.brain import matching
-from components.classic.transfer import FUNCTIONS, MOST_PASSES
+from components.classic.transfer import FUNCTIONS, MOST_PASSES, Transfer
 from components.component import Array
 from components.errors import BadInput
-from components.genomes.encoding import Circuit, Encoding, expect
+from components.genomes.encoding import Circuit, Encoding, expect, matched, relaid
 from components.genomes.weights import mutated
 from components.scene.kind import Kind
 from components.values import Genome
@@ -28,7 +29,7 @@ def forward_links(neurons: int, inputs: int) -> Array:
     return np.triu(np.ones((neurons, neurons), bool), 1) & (np.arange(neurons) >= inputs)
 
 
-class TransferEncoding(Encoding):
+class TransferEncoding(Encoding, of=Transfer):
     def __init__(self, kind: Kind) -> None:
         super().__init__(kind)
         self._allowed = {
@@ -113,6 +114,24 @@ class TransferEncoding(Encoding):
             np.maximum(place.argsort() - self.inputs + 1, 0),
             names,
         )
+
+    def size(self, genome: Genome) -> tuple[int, int]:
+        return len(genome["functions"]) - self.inputs, int(np.count_nonzero(genome["weights"]))
+
+    def refit(self, genomes: list[Genome], former: Self) -> list[Genome]:
+        """A new channel's neuron has no links. It is linear, unless `functions` rules that out."""
+        refitted = []
+        for genome in genomes:
+            hidden = list(map(str, range(len(genome["functions"]) - former.inputs - former.outputs)))
+            places = matched(*([*each.senses, *hidden, *each.actions] for each in (self, former)))
+            functions, parameters = relaid(genome["functions"], places), relaid(genome["parameters"], places)
+            for output, allowed in self._allowed.items():
+                if places[output - self.outputs] < 0:
+                    functions[output - self.outputs] = min(allowed)
+            parameters[places < 0] = PLAIN[functions[places < 0]]
+            weights = relaid(genome["weights"], places, places)
+            refitted.append(genome | {"functions": functions, "parameters": parameters, "weights": weights})
+        return refitted
 
     def _functions(self, size: int, rng: np.random.Generator) -> Array:
         functions = rng.integers(len(FUNCTIONS), size=size, dtype=np.int8)

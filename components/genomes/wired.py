@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from components.brains.brain import Wired
 from components.genomes.encoding import Circuit, Encoding
 from components.scene.kind import Kind
 from components.values import Genome
 
 
-class WiredEncoding(Encoding):
+class WiredEncoding(Encoding, of=Wired):
     def __init__(self, kind: Kind) -> None:
         super().__init__(kind)
         links = np.array(self.brain.links(kind), np.float64).reshape(-1, 3)

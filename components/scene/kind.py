@@ -24,25 +24,29 @@ DECLARING = (
     "life",
     "classic",
 )  # The rest hold kernels, which are slow to import.
-# The settings of a brain that give a genome its meaning.
-SHAPING = ("type", "hidden", "fan_in", "biases", "recurrent", "pools", "filters", "kernel", "stride", "pool")
 
 
 @cache
-def _import_all() -> None:
-    importlib.import_module("components.food")
-    for package in (importlib.import_module(f"components.{name}") for name in DECLARING):
-        for module in pkgutil.iter_modules(package.__path__):
-            importlib.import_module(f"{package.__name__}.{module.name}")
+def import_all(package: str) -> None:
+    """Imports every module of a package, so that what they declare is known."""
+    for module in pkgutil.iter_modules(importlib.import_module(package).__path__):
+        importlib.import_module(f"{package}.{module.name}")
 
 
 def declared() -> dict[str, list[type[Component]]]:
     """Every component that content can use, by key: one class, or its variants."""
-    _import_all()
+    importlib.import_module("components.food")
+    for name in DECLARING:
+        import_all(f"components.{name}")
     return {
-        key: [cls for cls in classes if "type" in cls.model_fields] or classes
+        key: _in_order([cls for cls in classes if "type" in cls.model_fields] or classes)
         for key, classes in sorted(Component.registry.items())
     }
+
+
+def _in_order(variants: list[type[Component]]) -> list[type[Component]]:
+    """The default's module first, and then by module, whichever happened to be imported first."""
+    return sorted(variants, key=lambda cls: (cls.__module__ != variants[0].__module__, cls.__module__))
 
 
 def one_of(variants: list[Any]) -> Any:
@@ -103,6 +107,10 @@ class Kind(dict[str, Component]):
         """The inherited settings, in the order of a genome's `genes` array."""
         return {name: value for name, value in self.columns().items() if isinstance(value, Gene)}
 
+    def chromosomes(self) -> list[str]:
+        """The named parts of its genomes: one for each component that is inherited, then `genes` if it has any."""
+        return [path for path, component in self.items() if component.inherited] + ["genes"] * bool(self.genes())
+
     def expressed(self, genomes: Sequence[Genome]) -> dict[str, Array]:
         """What some genomes make of each inherited setting, by column name."""
         return {
@@ -112,7 +120,8 @@ class Kind(dict[str, Component]):
 
     def structure(self) -> tuple[Any, ...]:
         """What two kinds must share for the genomes of one to work in the other."""
-        shape = [getattr(self.get("brain"), key, None) for key in SHAPING]
+        brain: Any = self.get("brain")
+        shape = brain.shape() if brain else {}
         return self.senses(), self.actions(), list(self.genes()), shape
 
     @staticmethod

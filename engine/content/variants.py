@@ -10,8 +10,6 @@ from engine.content.layers import Layer, flatten
 from engine.content.problems import Problem, suggestion
 from engine.content.shapes import Key, scene_shape
 
-# Settings of a brain that give a genome no meaning.
-FREE = ("silence", "scramble", "mutation", "kernel_mutation", "crossover")
 PHASES = ("realtime", "evaluation")  # Cases that the engine applies by itself. A scene need not define them.
 
 
@@ -103,7 +101,7 @@ def _fixed(scene: Scene, midway: bool) -> dict[str, Any]:
     }
     for name in scene.creatures if midway else scene.evolution:
         kind = scene.kinds[name]
-        brain = found.model_dump(exclude=set(FREE)) if (found := kind.find(Brain)) else None
+        brain = found.model_dump(exclude=set(found.free)) if (found := kind.find(Brain)) else None
         parts[f"the senses, actions, genes or brain of {name}"] = kind.senses(), kind.actions(), kind.genes(), brain
     if midway:
         parts |= {"`world`": scene.world, "`measures`": scene.measures}

@@ -97,21 +97,26 @@ def is_xml(path: Path) -> bool:
 
 
 def load_brains(
-    path: Path, scene: Scene, kinds: Sequence[str] = (), origins: Iterable[Scene] = (), tell: Tell = unheard
+    path: Path,
+    scene: Scene,
+    kinds: Mapping[str, Sequence[str]] | None = None,
+    origins: Iterable[Scene] = (),
+    tell: Tell = unheard,
 ) -> dict[str, list[Genome]]:
-    """The genomes of `kinds`, or of all that the file and the scene share: the best first, fitted to the scene.
+    """The genomes of each kind that the file and the scene share: the best first, and fitted to the scene.
 
+    `kinds` narrows that to some kinds, each with the chromosomes that are wanted, or with none for all.
     `origins` are scenes that they may have evolved in, which make up for what a file of the first release leaves out.
     """
     if is_xml(path):
         return read_xml(Path(path), scene)
-    header, names = read_header(path), kinds or kinds_in(path, scene)
+    header, names = read_header(path), kinds or dict.fromkeys(kinds_in(path, scene), ())
     plans = header.kinds
     for origin in origins if any(plans[name].settings is None for name in names) else ():
         for name in plans.keys() & origin.kinds.keys():
             saved, whole = plans[name], BodyPlan.of(origin.kinds[name])
             if (saved.senses, saved.genes) == (whole.senses, whole.genes):
-                saved.ranges, saved.settings = whole.ranges, whole.settings
+                saved.ranges, saved.settings, saved.numbers = whole.ranges, whole.settings, whole.numbers
     try:
         arrays = safetensors.numpy.load_file(path)
     except (SafetensorError, TypeError, AttributeError) as error:  # The last two: a dtype that numpy lacks.
@@ -122,7 +127,8 @@ def load_brains(
     for name in names:
         try:
             genomes = unpack({k.partition("/")[2]: v for k, v in arrays.items() if k.startswith(f"{name}/")})
-            brains[name] = fitted(genomes, plans[name], scene.kinds[name], prefixed(f"{path}, kinds.{name}", tell))
+            about = prefixed(f"{path}, kinds.{name}", tell)
+            brains[name] = fitted(genomes, plans[name], scene.kinds[name], about, names[name])
         except BadInput as error:
             raise BadInput(f"{path}: these brains do not fit kinds.{name}: {error}") from None
     return brains

@@ -60,7 +60,7 @@ def start(
     seed = secrets.randbelow(10**9) if seed is None else seed
     threads()  # A bad number of them is refused before there is a folder.
     notices: list[str] = []
-    phase = first_phase(content, seed, borrow(brains or (), first_scene(content), notices.append), device)
+    phase = first_phase(content, seed, borrow(brains or (), first_scene(content), notices.append, seed), device)
     with ExitStack() as undoing:
         if isinstance(phase, Realtime):
             undoing.callback(phase.world.close)

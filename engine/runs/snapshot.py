@@ -16,8 +16,9 @@ from components.values import Genome
 from components.world import World
 from engine.formats.files import chunks
 
-LOCAL = ("entity", "heritage.genome")  # Columns that point into this process, and are made anew on restoring.
 ASIDE = "aside"  # Names under this are records of the past. They decide nothing, so `state_hash` leaves them out.
+# Columns that point into this process or follow from a genome. They are made anew on restoring.
+LOCAL = ("entity", "heritage.genome", "brain.neuron_count", "brain.link_count")
 
 
 @dataclass

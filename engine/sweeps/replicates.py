@@ -135,7 +135,11 @@ def described(error: BaseException) -> str:
 
 def packed(replicate: Replicate) -> tuple[Replicate, Files, Brains]:
     """With what it has played so far and the brains that it starts from, for a worker that cannot see this disk."""
-    return replicate, _read(replicate.path), borrow(replicate.brains, opening.first_scene(replicate.content))
+    return (
+        replicate,
+        _read(replicate.path),
+        borrow(replicate.brains, opening.first_scene(replicate.content), seed=replicate.seed),
+    )
 
 
 def play_away(parcel: tuple[Replicate, Files, Brains]) -> tuple[str | None, Files]:

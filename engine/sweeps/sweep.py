@@ -55,7 +55,7 @@ class Sweep:
             for seed in seeds
         ]
         self.errors: dict[Path, str] = {}  # Of this sitting, by run.
-        lent = b"".join(loan.kind.encode() + loan.file.read_bytes() for loan in options.get("brains", ()))
+        lent = b"".join(loan.to.encode() + loan.file.read_bytes() for loan in options.get("brains", ()))
         now = Manifest(
             scene=fingerprint(base),
             brains=hashlib.sha256(lent).hexdigest() if lent else None,

@@ -2,30 +2,12 @@
 
 import numpy as np
 
-from components.brains.brain import Brain, Neat, Perceptron, Recurrent, Wired, chosen
-from components.brains.convolution import Convolutional
-from components.brains.spiking import Spiking
-from components.classic.transfer import Transfer
+from components.brains.brain import Brain, chosen
 from components.life.heritage import Heritage
 from components.world import World
-from systems.brains.networks.circuits import Circuits
-from systems.brains.networks.convolutions import Convolutions
-from systems.brains.networks.layers import Layers
-from systems.brains.networks.network import Network
-from systems.brains.networks.spikes import Spikes
-from systems.brains.networks.transfers import Transfers
+from systems.brains.networks.network import network_for
 from systems.brains.networks.unthreaded import torch_unthreaded
 from systems.system import System
-
-NETWORKS: dict[type, type[Network]] = {
-    Convolutional: Convolutions,
-    Neat: Circuits,
-    Perceptron: Layers,
-    Recurrent: Circuits,
-    Wired: Circuits,
-    Spiking: Spikes,
-    Transfer: Transfers,
-}
 
 
 class Minds:
@@ -34,7 +16,7 @@ class Minds:
     def __init__(self, world: World, kind: str) -> None:
         table = world.tables[kind]
         brain = table[Brain]
-        self.network = NETWORKS[type(table.kind["brain"])](table.kind, world.device)
+        self.network = network_for(table.kind, world.device)
         if world.realtime and (phases := world.scene.evolution.get(kind)) and phases.realtime:
             self.network.expected = phases.realtime.cap
         silent, self.scrambled = (

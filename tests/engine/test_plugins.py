@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -124,3 +125,49 @@ def test_the_plugin_in_the_docs_does_what_they_say(meadow):
     Path("thirst.py").write_text(page.partition("# thirst.py\n")[2].partition("```")[0])
     sim = formicary.load(meadow, plugins="thirst.py", sets={"kinds.mite.thirst.rate": 2.5})
     assert sim.step(3)["mite"].inputs[:, -1].tolist() == [0.75, 0.75] and len(sim.step()["mite"]) == 0
+
+
+TIRING = re.search(r"(?s)# tiring.py\n(.*?)```", (SHIPPED.parent / "docs/brains.md").read_text("utf-8"))[1]
+
+
+def test_the_manuals_type_of_brain_evolves_resumes_moves_to_another_body_and_is_forgotten(command):
+    Path("tiring.py").write_text(TIRING)
+    assert TIRING.count("\n") < 60
+    brain = "meadow.toml --plugin tiring.py --set kinds.mite.brain.type=tiring --seed 1 --json"
+    scene = f"{brain} --set evolution.mite.realtime.seconds=45 --set kinds.mite.metabolism.energy=100"
+    whole = json.loads(command(f"{scene} --out whole --frames 300")[1])
+    command(f"{scene} --out run --frames 280")
+    resumed = json.loads(command("resume run --plugin tiring.py --frames 300 --json")[1])
+    assert resumed["state_hash"] == whole["state_hash"]
+    moved = json.loads(command(f"{brain} --brains run --set kinds.mite.compass={{}} --frames 1")[1])
+    assert moved["notices"][0].endswith("added, with no weight yet: compass.east, compass.north")
+    assert '"tiring": must be "neat"' in command("check meadow.toml --set kinds.mite.brain.type=tiring")[2]
+
+    sets = {"kinds.mite.brain": {"type": "tiring"}, "measures.east": {"column": "pose.position.0", "take": "last"}}
+    sets |= {"evolution.mite.generational": {"fitness": {"east": 1, "food": 0}, "population": 40, "seconds": 10}}
+    result = formicary.evolve(
+        "meadow.toml", plugins="tiring.py", sets=sets | {"kinds.mite.compass": {}}, seed=1, generations=12
+    )
+    assert result.metrics()["east"][0] < 2 < 4 < result.metrics()["east"][-1]
+
+
+def test_an_edited_type_of_brain_replaces_its_old_self(meadow):
+    for value in (0.25, -0.5):
+        Path("tiring.py").write_text(TIRING.replace("np.tanh(np.nan_to_num(sums) - brain.tired)", str(value)))
+        sim = formicary.load(meadow, plugins="tiring.py", sets={"kinds.mite.brain": {"type": "tiring"}})
+        sim.step(1)
+        assert sim["mite"].outputs.tolist() == [[value, value]] * 2
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("(FixedEncoding, of=Tiring)", "(FixedEncoding)", "declare what Tiring inherits"),
+        ("def circuit", "def diagram", "give TiringEncoding a method `circuit"),
+        ("(Network, of=Tiring)", "(Network, of=Brain)", "Brain has its own network"),
+    ],
+)
+def test_a_faulty_type_of_brain_is_refused(command, old, new, message):
+    Path("tiring.py").write_text(TIRING.replace(old, new))
+    status, _, err = command("check meadow.toml --plugin tiring.py")
+    assert status == 2 and message in err

@@ -1,9 +1,10 @@
-"""Networks in which any neuron may feed any other: NEAT's, dense recurrent ones, and those wired by hand."""
+"""Networks in which any neuron may feed any other: those of every type of brain that has no other."""
 
 import numpy as np
 import torch
 from numba import njit
 
+from components.brains.brain import Brain
 from components.component import Array
 from components.scene.kind import Kind
 from components.values import Genome
@@ -13,7 +14,7 @@ from systems.brains.networks.synapses import Synapses
 LANE = 8  # The pool widens by this many neurons at a time.
 
 
-class Circuits(Network):
+class Circuits(Network, of=Brain):
     """Circuits padded to the widest so far. Each level takes one product, and a recurrent brain has one level."""
 
     def __init__(self, kind: Kind, device: str) -> None:

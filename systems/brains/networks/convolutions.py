@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from numba import njit
 
-from components.brains.convolution import Window
+from components.brains.convolution import Convolutional, Window
 from components.component import Array
 from components.genomes.convolution import ConvolutionalEncoding
 from components.scene.kind import Kind
@@ -38,7 +38,7 @@ class Kernels(Synapses):
         return torch.from_numpy(highest).tanh_().numpy().reshape(len(slots), -1)
 
 
-class Convolutions(Circuits):
+class Convolutions(Circuits, of=Convolutional):
     def __init__(self, kind: Kind, device: str) -> None:
         super().__init__(kind, device)
         whole = ConvolutionalEncoding(kind)

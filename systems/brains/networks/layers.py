@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from components.brains.brain import Perceptron
 from components.component import Array
 from components.genomes.perceptron import offsets
 from components.scene.kind import Kind
@@ -37,7 +38,7 @@ class SparseSynapses(Synapses):
         return fired
 
 
-class Layers(Network):
+class Layers(Network, of=Perceptron):
     def __init__(self, kind: Kind, device: str) -> None:
         super().__init__(kind, device)
         self.layers = [

@@ -1,10 +1,12 @@
 """What every sort of network is."""
 
+import numpy as np
+
 from components.brains.brain import Brain
 from components.component import Array
 from components.genomes.heredity import Heredity
 from components.life.heritage import Heritage
-from components.scene.kind import Kind
+from components.scene.kind import Kind, import_all
 from components.storage.cores import Shares
 from components.storage.table import Table
 from components.values import Genome
@@ -12,16 +14,31 @@ from systems.brains.networks.unthreaded import torch_unthreaded
 
 
 class Network:
-    """The brains of one kind, each in the slot of its genome. No result may depend on which slot that is."""
+    """The brains of one kind, each in the slot of its genome. No result may depend on which slot that is.
+
+    `class Echoes(Network, of=Echo)` makes it run a type of brain. Give it `think`, or `advance` if it needs the step or
+    other `State` columns.
+    """
+
+    def __init_subclass__(cls, of: type[Brain] | None = None) -> None:
+        if of:
+            of.attach("network", cls)
 
     def __init__(self, kind: Kind, device: str) -> None:
         self.encoding = Heredity(kind).encoding
         self.device = device
         self.expected = 0  # The most slots that it is likely to need.
+        self.pool: dict[str, Array] = {}  # (slots, ...) for each array that a genome develops into
 
     def take_up(self, genomes: dict[int, Genome]) -> None:
         """Builds the brains of new genomes, by slot."""
-        raise NotImplementedError
+        slots = max(genomes) + 1
+        for slot, genome in genomes.items():
+            for name, values in self.encoding.develop(genome).items():
+                held = self.pool.get(name, np.zeros((0, *values.shape), values.dtype))
+                if len(held) < slots:
+                    held = self.pool[name] = np.resize(held, (slots + slots // 2, *values.shape))
+                held[slot] = values
 
     def advance(self, table: Table, step: float) -> None:
         """Plays one frame of so many seconds. A network whose only state is its activity just thinks."""
@@ -36,3 +53,10 @@ class Network:
         Several threads may call it at once, each for creatures of its own.
         """
         raise NotImplementedError
+
+
+def network_for(kind: Kind, device: str) -> Network:
+    """A new network of the class that was declared for a kind's type of brain."""
+    import_all("systems.brains.networks")
+    network: Network = kind["brain"].attached("network")(kind, device)
+    return network

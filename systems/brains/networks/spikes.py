@@ -20,7 +20,7 @@ FORGOTTEN = 40.0  # Time constants, after which a trace counts as 0.
 TINY = 1e-30  # What decays below this becomes 0, since subnormal numbers are slow.
 
 
-class Spikes(Network):
+class Spikes(Network, of=Spiking):
     """All state is in the table. `spikes` is the last frame's record: a (row, neuron, seconds into the frame) each."""
 
     def __init__(self, kind: Kind, device: str) -> None:

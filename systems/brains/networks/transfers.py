@@ -3,6 +3,7 @@
 import numpy as np
 from numba import njit
 
+from components.classic.transfer import Transfer
 from components.component import Array
 from components.scene.kind import Kind
 from components.values import Genome
@@ -12,7 +13,7 @@ LINEAR, SIGN, SIGMA = range(3)
 LARGEST = float(np.finfo(np.float32).max)
 
 
-class Transfers(Network):
+class Transfers(Network, of=Transfer):
     """A pool of networks, padded to the largest so far."""
 
     def __init__(self, kind: Kind, device: str) -> None:

@@ -21,6 +21,7 @@ BRAINS = [
     '{ type = "perceptron", hidden = [9, 4], fan_in = 3, mutation = { chance = 0.5, rule = "scale" } }',
     '{ type = "recurrent" }',
     '{ type = "wired" }',
+    '{ type = "ctrnn" }',
 ]
 
 
@@ -152,3 +153,14 @@ def test_a_diagram_names_the_strongest_links():
     drawn = [(diagram.names[s], diagram.names[t]) for s, t in zip(diagram.source, diagram.target, strict=True)]
     assert drawn == [("memory.here.0", "hidden.0"), ("hidden.0", "memory.add")]
     assert diagram.index.tolist() == [0, 1, -1, 0, 1, 2, 3, 4, 5]
+
+
+@pytest.mark.parametrize(("frozen", "free"), [("genes", "weights"), ("brain", "genes")])
+def test_a_frozen_chromosome_comes_unchanged_from_the_fitter_parent(frozen, free):
+    rules = f'inheritance = {{ gene_chance = 1, frozen = ["{frozen}"] }}'
+    heredity, rng = heredity_of('{ type = "recurrent" }', "size.radius.gene = [1, 2]", rules), np.random.default_rng(0)
+    fitter, other = heredity.random(rng), heredity.random(rng)
+    child = heredity.mutate(heredity.cross(fitter, other, rng), rng)
+    assert [name for name in child if (child[name] != fitter[name]).any()] == [free]
+    moved = heredity.from_vector(heredity.vector(other), fitter)
+    assert moved[free] == pytest.approx(other[free]) and sum(moved[name] is fitter[name] for name in moved) == 1

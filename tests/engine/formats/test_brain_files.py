@@ -14,7 +14,9 @@ KIND = {"memory": {}, "size": {"radius": {"gene": [1, 2]}}, "brain": {"connected
 
 
 def scene_of(**changes):
-    return Scene.model_validate({"kinds": {"a": KIND | changes}})
+    return Scene.model_validate(
+        {"kinds": {"a": {key: value for key, value in (KIND | changes).items() if value is not None}}}
+    )
 
 
 def saved(folder, scene):
@@ -40,8 +42,7 @@ def test_empty_genomes_keep_their_number(genomes):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"memory": {"label": 3}}, "senses differ.*only the scene has 'memory.here.2'"),
-        ({"size": {}}, "genes differ.*only the file has 'size.radius'"),
+        ({"memory": None, "compass": {}, "motor": {}}, "none of their senses.*memory.here.0"),
         ({"brain": {"type": "recurrent"}}, "brain.type"),
         ({"brain": {"recurrent": False}}, "brain.recurrent"),
     ],

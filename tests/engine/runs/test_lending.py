@@ -107,3 +107,30 @@ def test_an_old_file_says_what_cannot_be_known_only_when_it_stands_alone(runs, c
     assert not caplog.text
     find(run, brains=shutil.copy(run / "brains.safetensors", runs.root)).brains()
     assert "is not recorded" in caplog.text
+
+
+def test_each_chromosome_can_come_from_its_own_file(runs, brain_file):
+    scene, slow, fast = runs / "written.toml", brain_file("a", fox=2), brain_file("b", hare=1, fox=5)
+    (first,), (second,) = (find(scene, brains=file).brains()["fox"] for file in (slow, fast))
+    (mixed,) = find(scene, brains=[slow, f"fox.genes={fast}"]).brains()["fox"]
+    assert (first["weights"] != second["weights"]).all()
+    np.testing.assert_equal(mixed, first | {"genes": second["genes"]})
+
+    found = find(scene, brains=f"fox.genes={fast}", sets=["kinds.fox.brain.type=ctrnn"])
+    one, other = found.brains()["fox"]
+    assert speeds(found.content.scene(), {"fox": [other]}) == {"fox": 5} and (one["times"] != other["times"]).all()
+    with pytest.raises(BadInput, match=r"chromosomes of fox are \['brain', 'genes'\]"):
+        lent(scene, brains=f"fox.body={fast}")
+    with pytest.raises(BadInput, match='no chromosome "body"'):
+        lent(scene, sets=['kinds.fox.inheritance.frozen=["body"]'])
+
+
+def test_a_champion_plays_with_a_new_sense_and_the_run_says_so(runs):
+    sets = {"kinds.hunter.compass": {}, "kinds.hunter.ears.left.channels": 1}
+    summary = api.evolve("wolf", champion=True, sets=sets, out=runs / "run", frames=2).summary
+    assert summary["agent_steps"] == 300
+    assert [notice.partition("kinds.hunter: ")[2] for notice in summary["notices"]] == [
+        "their senses differ from those that they evolved with: ears.left.channels was 2 and is 1",
+        "added, with no weight yet: compass.east, compass.north",
+        "dropped, with their links: ears.left.1",
+    ]

@@ -1,0 +1,26 @@
+"""How a kind's chromosomes pass to its children."""
+
+from collections.abc import Iterator
+from typing import Self
+
+from components.brains.brain import Chance
+from components.component import Component, setting
+from components.scene.kind import Kind
+from components.scene.scene import Scene
+
+
+class Inheritance(Component):
+    """How faithfully a kind's genomes are copied. A kind without this table has its defaults."""
+
+    mutation: float = setting(1.0, "Multiplies every chance of mutation, in brain and genes. 0 is off.", ge=0, le=1000)
+    gene_chance: Chance = setting(0.3, "The chance that each gene changes in a child.")
+    gene_step: Chance = setting(0.1, "The standard deviation of a gene's change, as a share of its range.")
+    frozen: list[str] = setting([], "Chromosomes that children get unchanged from one parent: `brain`, `genes`.")
+
+    @classmethod
+    def of(cls, kind: Kind) -> Self:
+        return kind.find(cls) or cls.model_validate({})
+
+    def problems(self, kind: Kind, scene: Scene) -> Iterator[tuple[str, str]]:
+        for name in sorted(set(self.frozen) - set(kind.chromosomes())):
+            yield "frozen", f'this kind has no chromosome "{name}"; it has {", ".join(kind.chromosomes()) or "none"}'
