@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from components.brains.inheritance import Inheritance
 from components.scene.kind import Kind
 from components.selection.scheme import Array, Population, Scheme, Search
 
@@ -15,14 +16,15 @@ class Probing(Scheme):
     probing = True
 
     def problems(self, kind: Kind, population: int) -> Iterator[str]:
-        inherits = getattr(kind.get("brain"), "inherits", "nothing")
+        frozen = Inheritance.of(kind).frozen
+        inherits = "nothing" if "brain" in frozen else getattr(kind.get("brain"), "inherits", "nothing")
         if inherits == "structure":
             yield (
                 f"`{self.type}` needs genomes of one fixed shape, and this type of brain evolves its structure; "
                 'set `brain.type` to "perceptron" or "recurrent", or select by "neat" or "map-elites"'
             )
-        elif inherits == "nothing" and not kind.genes():
-            yield f"`{self.type}` has nothing to evolve here; give the kind a `gene`, or a brain with weights"
+        elif inherits == "nothing" and not set(kind.chromosomes()) - {"brain", *frozen}:
+            yield f"`{self.type}` has nothing to evolve here; give the kind a `gene`, or weights, not frozen"
 
     def start(self, search: Search) -> Population:
         search.kept = search.genomes[:1]

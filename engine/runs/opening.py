@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+from components.brains.inheritance import Inheritance
 from components.errors import BadInput
 from components.genomes.fitting import BodyPlan, fitted, prefixed, unheard
 from components.scene.scene import Scene
@@ -210,4 +211,6 @@ def _structure(scene: Scene) -> dict[str, Any]:
         phase = rules and rules.generational
         parts[f"the phases, population or scheme of {kind}"] = phase and (phase.population, phase.select.type)
         parts[f"the senses, actions, genes or brain of {kind}"] = scene.kinds[kind].structure()
+        if phase and getattr(phase.select, "probing", False):  # Its state has a number for each that evolves.
+            parts[f"which chromosomes of {kind} are frozen"] = set(Inheritance.of(scene.kinds[kind]).frozen)
     return parts

@@ -134,3 +134,18 @@ def test_a_champion_plays_with_a_new_sense_and_the_run_says_so(runs):
         "added, with no weight yet: compass.east, compass.north",
         "dropped, with their links: ears.left.1",
     ]
+
+
+def test_an_evolution_strategy_moves_only_what_is_not_frozen(runs, brain_file):
+    file, frozen = brain_file("a", fox=2), "kinds.fox.inheritance={{ mutation = 1, frozen = {} }}"
+    sets = ["evolution.fox.generational={ select = 'es', population = 10 }", frozen.format(["brain"])]
+    with runs.open(text=FIELD, sets=sets, brains=file) as run:
+        run.play(Limits(generations=5))
+    (first,), best = (find(runs / "run", brains=each).brains()["fox"] for each in (file, None))
+    assert all((each["weights"] == first["weights"]).all() for each in best) and lent(runs / "run")["fox"] > 2
+    with pytest.raises(BadInput, match="nothing to evolve"):
+        runs.content(FIELD, [*sets, frozen.format(["brain", "genes"])])
+    sets = [sets[0], "kinds.fox.brain.type=ctrnn"]
+    runs.play("other", FIELD, sets, generations=1)
+    with pytest.raises(BadInput, match="which chromosomes of fox are frozen"):
+        runs.resume("other", "fork", [frozen.format(["brain"])])
