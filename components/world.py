@@ -66,6 +66,7 @@ class World:
         self.queue = Queue()
         self.decks: dict[str, Deck] = {}  # By kind: what records its channels, or replays the scrambled ones.
         self.stocked = np.ones(arenas, bool)  # The arenas that spawners top up.
+        self.vacated = np.zeros(arenas, np.int64)  # For the others, the frame in which they were emptied.
         self.systems: dict[Any, str] = {}  # Those that `install` gave esper, with their stages.
         self.streams: dict[str, np.random.Generator] = {}
         self.dice_states: dict[str, Array] = {}
@@ -183,6 +184,7 @@ class World:
 
     def vacate(self, arenas: Array) -> None:
         """Empties the arenas in a mask for good, so that they cost nothing."""
+        self.vacated[arenas] = self.frame
         self.stocked &= ~arenas
         for table in self.tables.values():
             self.queue.remove(table, arenas[table.arena], cause="vacated")

@@ -38,6 +38,7 @@ from systems.upkeep.marking import Marking
 from systems.upkeep.settling import Settling
 from systems.upkeep.sounding import Sounding
 from systems.upkeep.spawning import Spawning
+from systems.upkeep.stopping import Stopping
 
 STAGES: dict[Stage, list[type[System]]] = {
     "physics": [Driving, Propelling, Striding, Articulating, Colliding, Bumping, Moving],
@@ -46,7 +47,7 @@ STAGES: dict[Stage, list[type[System]]] = {
     "metabolism": [Eating, Hurting, Hunger],
     "reproduction": [Dividing, Courting],
     "evolution": [Measuring],
-    "upkeep": [Sounding, Marking, Ageing, Regrowing, Fruiting, Spawning, Settling, Changing],
+    "upkeep": [Sounding, Marking, Ageing, Regrowing, Fruiting, Spawning, Settling, Changing, Stopping],
 }
 
 

@@ -1,7 +1,7 @@
 """How a kind evolves: by generations, in real time, or one after the other."""
 
 import math
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -11,6 +11,7 @@ from components.scene.selection import DEFAULT, AnyScheme, Select
 from components.values import MeasureName, ScoreName
 
 Seconds = Annotated[float, Field(gt=0, le=1e9)]
+Axis = Annotated[list[Any], Field(min_length=1)]
 
 
 class Group(Settings):
@@ -43,6 +44,20 @@ class Repeat(Settings):
     most: int = setting(10, "The most plays.", ge=1, le=1000)
 
 
+class Stop(Settings):
+    """An arena's episode ends early, after the frame in which a measure of this kind comes to one of these bounds."""
+
+    at_least: dict[MeasureName, float] = setting({}, "Stop when one of these measures has risen to its number.")
+    at_most: dict[MeasureName, float] = setting({}, "Stop when one of these measures is down to its number.")
+    of: Literal["any", "all"] = setting("any", "For one creature of the arena, or for all that still live in it.")
+
+    @model_validator(mode="after")
+    def _has_a_bound(self) -> Self:
+        if not (self.at_least or self.at_most or self.of == "all"):
+            raise ValueError('give `at_least` or `at_most`; or only `of = "all"`, to stop once all are dead')
+        return self
+
+
 class Generational(Settings):
     """Genomes play episodes in fresh worlds, and a selection scheme breeds the next generation from their scores."""
 
@@ -50,7 +65,11 @@ class Generational(Settings):
     seconds: Seconds = setting(60.0, "The length of an episode.")
     trials: int = setting(1, "Episodes that each genome plays; its scores are averaged.", ge=1, le=1000)
     cases: list[Name] = setting([], "Play each episode once in each of these cases. They apply in `evaluate` too.")
-    take: Literal["mean", "worst"] = setting("mean", "Average a player's `cases`, or count only its least fit.")
+    grid: dict[str, Axis] = setting(
+        {}, 'Play each episode in every combination of these values: `{ "spawn.food.at" = [[0, 5], [5, 0]] }`.'
+    )
+    take: Literal["mean", "worst"] = setting("mean", "Average a player's `cases` and `grid`, or count its least fit.")
+    stop: Stop | None = setting(None, "Ends an arena's episode early. It applies in `evaluate` too.")
     group: Group = setting(Group(), "Who shares an arena.")
     fitness: dict[MeasureName, float] = setting(..., "A weight for each measure that counts.", min_length=1)
     floor: float | None = setting(None, "The lowest fitness that an episode can give.")

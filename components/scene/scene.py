@@ -1,12 +1,13 @@
 """A scene: all that a content file says, checked."""
 
+import math
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PrivateAttr, model_validator
 
 from components.component import KindName, Name, Settings, setting
-from components.scene.evolution import Evolution
+from components.scene.evolution import Evolution, Generational, Stop
 from components.scene.kind import Kind
 from components.scene.measure import Measure
 from components.scene.spawn import Spawn
@@ -81,7 +82,7 @@ class Scene(Settings):
         return scene
 
     def trials(self, generation: int) -> list["Scene"]:
-        """What the episodes of a generation start as: one scene for each of its trials' cases."""
+        """What the episodes of a generation start as: one scene for each of its trials."""
         era = self._links.get("era")
         return (
             era[1].trials(generation)
@@ -97,8 +98,29 @@ class Scene(Settings):
     @property
     def trial_cases(self) -> list[str]:
         """Kinds share their episodes, so all play the cases that any of them lists."""
-        phases = [each.generational for each in self.evolution.values() if each.generational]
-        return list(dict.fromkeys(name for phase in phases for name in phase.cases))
+        return list(dict.fromkeys(name for phase in self.generational.values() for name in phase.cases))
+
+    @property
+    def grid(self) -> dict[str, list[Any]]:
+        """The axes of all kinds' grids."""
+        return {axis: values for phase in self.generational.values() for axis, values in phase.grid.items()}
+
+    @property
+    def trial_count(self) -> int:
+        return max(len(self.trial_cases), 1) * math.prod(map(len, self.grid.values()))
+
+    @property
+    def generational(self) -> dict[str, Generational]:
+        """That phase of each kind that has one."""
+        return {kind: phases.generational for kind, phases in self.evolution.items() if phases.generational}
+
+    @property
+    def stops(self) -> dict[str, Stop]:
+        return {kind: phase.stop for kind, phase in self.generational.items() if phase.stop}
+
+    def per_minute(self, measure: str) -> bool:
+        """Whether an evaluation gives a measure as a rate. Where episodes can stop, the time lived is a result."""
+        return self.measures[measure].accumulates and not (self.measures[measure].alive and self.stops)
 
     @cached_property
     def creatures(self) -> list[str]:

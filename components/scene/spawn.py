@@ -42,6 +42,7 @@ class Spawn(Settings):
     box: tuple[Extent, Extent] | None = setting(None, "Anywhere in a rectangle of this size.")
     spread: Extent | None = setting(None, "A bell curve with this standard deviation, cut at `within`.")
     inside: Name | None = setting(None, "Within the radius of a random entity of this other spawner, while it has any.")
+    around: Name | None = setting(None, "Count `at` from a random entity of this other spawner, not from the origin.")
     line: list[Point] | None = setting(None, "Lay entities end to end along these points: a wall.", min_length=2)
     spacing: Point | None = setting(None, "Lay them in a row: each lies this much further on than the last.")
     heading: float | None = setting(None, "Degrees, anticlockwise from +y. Default: random.")
@@ -58,6 +59,8 @@ class Spawn(Settings):
         shapes = [self.box, self.inside, self.line, self.within if self.spread is None else self.spread]
         if shapes.count(None) < 3 or (self.at and (self.inside or self.line)):
             raise ValueError("give one placement: `at` with `within`, `spread` or `box`; or `inside`; or `line`")
+        if self.around and (self.inside or self.line):
+            raise ValueError("`around` moves the origin of `at`, so it goes with neither `inside` nor `line`")
         if self.spacing and (self.keep or not self.at):
             raise ValueError("a row with `spacing` starts `at` a place, and is laid once: give `count`, not `keep`")
         if self.clump and self.drift is not None:

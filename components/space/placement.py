@@ -79,22 +79,31 @@ def scattered(world: World, spawn: Spawn, dice: Dice) -> Array:
     if spawn.spacing:
         centre = centre + np.outer(np.arange(count) - arenas.searchsorted(arenas), spawn.spacing)
     if spawn.inside:
-        zones = world.tables[world.scene.spawn[spawn.inside].kind]
-        rows = np.flatnonzero(zones.columns["spawner"] == list(world.scene.spawn).index(spawn.inside))
-        rows = rows[zones.arena[rows].argsort(kind="stable")]
-        first, last = (zones.arena[rows].searchsorted(arenas, side) for side in ("left", "right"))
-        housed, places = last > first, (dice.random((count, 2)) - 0.5) * world.scene.world.size
-        dice = dice.at(arenas[housed])
-        zone = rows[dice.integers(first[housed], last[housed])]
-        places[housed] = zones[Pose].position[zone, :2] + in_disc(zones[Size].radius[zone], dice)
+        places = (dice.random((count, 2)) - 0.5) * world.scene.world.size
+        housed, zones, zone = _hosts(world, spawn.inside, dice)
+        places[housed] = zones[Pose].position[zone, :2] + in_disc(zones[Size].radius[zone], dice.at(arenas[housed]))
         return places
+    if spawn.around:
+        housed, hosts, host = _hosts(world, spawn.around, dice)
+        centre = centre + np.zeros((count, 2))
+        centre[housed] += hosts[Pose].position[host, :2]
     if spawn.spread:
         kept = 1.0 if spawn.within is None else -np.expm1(-0.5 * (spawn.within / spawn.spread) ** 2)
         return centre + _at_random_bearings(spawn.spread * np.sqrt(-2 * np.log1p(-kept * dice.random())), dice)
     if spawn.within is not None:
         return centre + in_disc(spawn.within, dice)
-    exact = (spawn.at or spawn.spread == 0) and not spawn.box
+    exact = (spawn.at or spawn.around or spawn.spread == 0) and not spawn.box
     return centre + (dice.random((count, 2)) - 0.5) * (0 if exact else spawn.box or world.scene.world.size)
+
+
+def _hosts(world: World, spawner: str, dice: Dice) -> tuple[Array, Table, Array]:
+    """A mask of the dice's rows whose arena has an entity of a spawner, its table, and a random such row for each."""
+    table = world.tables[world.scene.spawn[spawner].kind]
+    rows = np.flatnonzero(table.columns["spawner"] == list(world.scene.spawn).index(spawner))
+    rows = rows[table.arena[rows].argsort(kind="stable")]
+    first, last = (table.arena[rows].searchsorted(dice.arenas, side) for side in ("left", "right"))
+    housed = last > first
+    return housed, table, rows[dice.at(dice.arenas[housed]).integers(first[housed], last[housed])]
 
 
 def _walls(world: World, table: Table) -> list[Table]:

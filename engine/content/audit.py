@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from components.scene.scene import Scene
+from engine.content.grids import aim_of, idle_axes
 from engine.content.idleness import dead_measures, unplaced, vital
 from engine.content.inertness import inert, outvoted
 from engine.content.layers import Layer, Tables, flatten
@@ -23,12 +24,13 @@ class Audit:
     changes: Sequence[Layer]  # The user's cases and overrides, in order.
     cases: dict[str, list[Layer]]
     scenes: dict[str, Scene]  # With the user's changes: the plain one under "", then each case that can be played.
+    combinations: list[Scene]  # The trials of its grid, if it has one.
     wanted: Sequence[str]  # The cases that the user has asked for.
     unchanged: Callable[[], list[Scene]]  # The same scenes without the user's changes.
 
     def complaints(self) -> Iterator[Complaint]:
         """A run's own scene.toml is history, and a library is incomplete, so neither is held to account."""
-        scenes, top = list(self.scenes.values()), self.files[-1]
+        scenes, top = [*self.scenes.values(), *self.combinations], self.files[-1]
         files = [file for file in self.files if not file.recorded] if scenes[0].spawn else []
         options = [layer for layer in self.changes if layer.aim]
         own = [top] if top in files else []
@@ -42,6 +44,7 @@ class Audit:
         yield from self._inert()
         yield from self._backwards(own)
         yield from self._topped_up([*own, *(layer for layer in self.changes if layer.under and files)])
+        yield from self._gridded()
         trials = scenes[0].trial_cases
         yield from self.overridden([[name] for name in trials], "every trial") if trials else ()
 
@@ -74,7 +77,7 @@ class Audit:
     def _dead(self, own: list[Layer]) -> Iterator[Complaint]:
         """A change by the user that leaves a measure nothing to count is a control, and no mistake."""
         base = self.scenes[""]
-        dead = dead_measures(list(self.scenes.values()))
+        dead = dead_measures([*self.scenes.values(), *self.combinations])
         before = dead_measures(scenes) if dead and self.changes and (scenes := self.unchanged()) else dead
         found: dict[str, Complaint] = {}  # One for each measure.
         for key, reason in dead.items():
@@ -107,8 +110,10 @@ class Audit:
         """An option must take effect in full, and a case in some part."""
         base = self.scenes[""]
         names = ["", *PHASES, *(name for _, name in named(base))]
-        scenes = [self.scenes[name] for name in names if name in self.scenes and self.changes]
-        found = [inert(scene, realtime="realtime" in self.wanted) for scene in scenes]
+        scenes = [self.scenes[name] for name in names if name in self.scenes]
+        found = [
+            inert(scene, realtime="realtime" in self.wanted) for scene in (*scenes, *self.combinations) if self.changes
+        ]
         for layer in self.changes:
             idle, settings = {}, dict(self._standing(layer))
             for key in (key for key, value in settings.items() if value is not False or not _removable(key)):
@@ -120,6 +125,14 @@ class Audit:
                     idle[key] = f"kinds share their episodes, and {dotted(winner)} decides; set both"
             if layer.aim or len(idle) == len(settings):
                 yield from (trace((key, f"this has no effect: {why}"), [layer]) for key, why in idle.items())
+
+    def _gridded(self) -> Iterator[Complaint]:
+        base = self.scenes[""]
+        yield from (trace(problem, [*self.files, *self.changes]) for problem in idle_axes(base, self.combinations))
+        for aim in map(aim_of, base.grid):
+            for layer in self.changes:
+                if any(key[: len(aim)] == aim for key, _ in self._standing(layer)):
+                    yield trace((aim, "the `grid` replaces this, so it would have no effect; set its list"), [layer])
 
     def _topped_up(self, layers: list[Layer]) -> Iterator[Complaint]:
         for name, spawn in self.scenes[""].spawn.items():

@@ -43,12 +43,15 @@ def _components(scene: Scene) -> Iterator[Problem]:
 
 def _placement(scene: Scene, name: str, spawn: Spawn) -> Iterator[Problem]:
     earlier = list(scene.spawn)[: list(scene.spawn).index(name)]
-    if spawn.inside in scene.spawn and spawn.inside not in earlier:
-        yield ("inside",), "spawners act in the order written, so name one that stands above this one"
-    elif spawn.inside and spawn.inside not in earlier:
-        yield ("inside",), f"there is no spawner of this name above this one; {suggestion(spawn.inside, earlier)}"
+    setting, host = ("around", spawn.around) if spawn.around else ("inside", spawn.inside)
+    if host in scene.spawn and host not in earlier:
+        yield (setting,), "spawners act in the order written, so name one that stands above this one"
+    elif host and host not in earlier:
+        yield (setting,), f"there is no spawner of this name above this one; {suggestion(host, earlier)}"
     x, y = (side / 2 for side in scene.world.size)
-    points = {("at",): spawn.at} | {("line", index): point for index, point in enumerate(spawn.line or ())}
+    points = {("at",): None if spawn.around else spawn.at} | {
+        ("line", index): point for index, point in enumerate(spawn.line or ())
+    }
     for key, point in points.items():
         if point and scene.world.edges != "open" and max(abs(point[0]) / x, abs(point[1]) / y) > 1 + 1e-9:
             yield key, f"lies outside the world, which runs from [{-x:g}, {-y:g}] to [{x:g}, {y:g}]"

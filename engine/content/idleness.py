@@ -66,6 +66,9 @@ def dead_measures(scenes: Sequence[Scene]) -> dict[Key, str]:
         for name, weight in phases.generational.fitness.items() if phases.generational else ():
             if weight:
                 look(("evolution", kind, "generational", "fitness", name), name, kind)
+    for kind, stop in base.stops.items():
+        for name in stop.at_least:
+            look(("evolution", kind, "generational", "stop", "at_least", name), name, kind)
     if base.evaluate.metric in base.measures and base.creatures:
         look(("evaluate", "metric"), base.evaluate.metric, base.evaluate.kind or base.creatures[0])
     return dict(found)
@@ -73,6 +76,6 @@ def dead_measures(scenes: Sequence[Scene]) -> dict[Key, str]:
 
 def vital(scene: Scene, key: Key, dead: dict[Key, str]) -> bool:
     """Whether nothing can evolve or be judged while this place is dead: it is the metric, or all of a fitness is."""
-    if key[0] == "evolution" and (phase := scene.evolution[str(key[1])].generational):
+    if key[3:4] == ("fitness",) and (phase := scene.evolution[str(key[1])].generational):
         return all((*key[:-1], name) in dead for name, weight in phase.fitness.items() if weight)
     return key[0] == "evaluate"

@@ -79,8 +79,8 @@ def _phases(scene: Scene) -> Iterator[Rule]:
     for name, phases in scene.evolution.items():
         if generational := phases.generational:
             here = ("evolution", name, "generational")
-            if len(scene.trial_cases) < 2:
-                yield here, "take", "it chooses among `cases`, and there are fewer than two"
+            if scene.trial_count < 2:
+                yield here, "take", "it chooses among the trials of `cases` and `grid`, and there are fewer than two"
             if generational.group.size == 1:
                 yield (*here, "group"), "of score", "a group of one has nobody to share with"
             if "brain" not in scene.kinds[name]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from components.errors import BadInput
 from components.scene.scene import Scene
-from engine.content import limits
+from engine.content import grids, limits
 from engine.content.arrangement import misarranged, oversized
 from engine.content.audit import Audit
 from engine.content.idleness import unused_kinds
@@ -16,7 +16,7 @@ from engine.content.scaling import dump, headcount, scaled
 from engine.content.shapes import scene_shape
 from engine.content.sources import read_scene, read_set
 from engine.content.validation import validate
-from engine.content.variants import PHASES, misnamed, named, singled_out, staged, unfitting
+from engine.content.variants import PHASES, misnamed, singled_out, staged, unfitting, varies
 from engine.content.writing import document
 
 
@@ -41,7 +41,7 @@ class Content:
         if complaints := list(oversized(self._written)) or list(self._check()):
             raise refusal(complaints)
         self.cases = list(self._built)[1:]  # Those that can be played: the user's changes may rule some out.
-        for phase in [(), *((name,) for name in PHASES)] if any(named(self.scene())) else ():
+        for phase in [(), *((name,) for name in PHASES)] if varies(self.scene()) else ():
             self.scene(*phase)  # Refuses a trial or a change that alters too much.
         if complaints := list(self._audit().complaints()):
             raise refusal(complaints)
@@ -120,8 +120,13 @@ class Content:
         return [*under, *singled_out(under, chosen), *self._laid([name for name in cases if name not in PHASES])]
 
     def _laid(self, changes: Sequence[str | Layer]) -> list[Layer]:
-        added = [self._cases.get(each, []) if isinstance(each, str) else [each] for each in changes]
-        return [layer for layers in added for layer in layers]
+        """The layers of cases, steps of a grid, and overrides."""
+        layers: list[Layer] = []
+        for each in changes:
+            if isinstance(each, str) and grids.is_step(each):
+                each = grids.layer_of(each, self._files[self.path].source)
+            layers += self._cases.get(each, []) if isinstance(each, str) else [each]
+        return layers
 
     def _audit(self) -> Audit:
         def unchanged() -> list[Scene]:
@@ -129,7 +134,9 @@ class Content:
             return list(filter(None, built)) if built[0] else []
 
         wanted = [*(change for change in self._changes if isinstance(change, str)), *self._also]
-        return Audit(list(self._files.values()), self._laid(self._changes), self._cases, self._built, wanted, unchanged)
+        files, changes = list(self._files.values()), self._laid(self._changes)
+        combinations = self.scene().trials(0) if self.scene().grid else []
+        return Audit(files, changes, self._cases, self._built, combinations, wanted, unchanged)
 
     def _build(
         self, cases: tuple[str, ...], overlay: Tables | None = None, *, as_written: bool = False
@@ -146,7 +153,7 @@ class Content:
             problems = [(("world", "scale"), f"scaled by {scale:g}, {dotted(key)}: {why}") for key, why in faults]
         if scene is None or problems:
             return None, [trace(problem, layers, ", ".join(cases)) for problem in problems]
-        if overlay is None and not as_written and not any(named(scene)):  # With no variants, it is finished.
+        if overlay is None and not as_written and not varies(scene):  # With no variants, it is finished.
             self._scenes[cases] = scene
         return scene, []
 

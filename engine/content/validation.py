@@ -131,6 +131,8 @@ def _explained(error: ErrorDetails, found: dict[Key, tuple[Any, Shape]]) -> Prob
             return key, f"must be {' or '.join(map(shown, allowed))}{meant}" if allowed else error["msg"]
         case "value_form" if key[:1] == ("spawn",) and key[-2] == "set" and "." not in str(key[-1]):
             return key, 'write the whole name of the setting in quotes, as in { "edible.energy" = 2 }'
+        case "list_type" if key[3:4] == ("grid",) and isinstance(value, dict):
+            return key, 'write the whole name of the setting in quotes, as in { "spawn.food.heading" = [0, 90] }'
         case "value_form":
             forms = _forms(shape)
             typos = [name for name in value if nearest(name, forms)]

@@ -1,11 +1,12 @@
 """The variants of a scene that its trials and changes play, and what each may differ in."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any
 
 from components.brains.brain import Brain
 from components.scene.scene import Scene
-from engine.content import limits
+from engine.content import grids, limits
 from engine.content.layers import Layer, flatten
 from engine.content.problems import Problem, suggestion
 from engine.content.shapes import Key, scene_shape
@@ -19,6 +20,11 @@ def named(scene: Scene) -> Iterator[tuple[Key, str]]:
     for kind, phases in scene.evolution.items():
         for index, name in enumerate(phases.generational.cases if phases.generational else ()):
             yield ("evolution", kind, "generational", "cases", index), name
+
+
+def varies(scene: Scene) -> bool:
+    """Whether it has trials or changes."""
+    return any(named(scene)) or bool(scene.grid)
 
 
 def misnamed(scene: Scene, cases: list[str]) -> Iterator[Problem]:
@@ -35,6 +41,9 @@ def misnamed(scene: Scene, cases: list[str]) -> Iterator[Problem]:
     count = (1 + len(scene.changes) - timed) * (1 + (1 + timed) * max(len(scene.trial_cases), 1))
     if count > limits.VARIANTS.most:
         yield next(named(scene))[0][:1], f"trials and changes make {count:,}, and {limits.VARIANTS}"
+    elif (count := (1 + len(scene.changes) - timed) * (1 + timed) * scene.trial_count) > limits.GRID.most:
+        yield next(grids.axes(scene))[0][:-1], f"that makes {count:,}, and {limits.GRID}"
+    yield from grids.malformed(scene)
 
 
 def singled_out(layers: list[Layer], chosen: list[str]) -> list[Layer]:
@@ -67,16 +76,22 @@ def staged(
     pending = {name: change for name, change in base.changes.items() if name not in asked}
     eras = sorted((name for name in pending if pending[name].generation), key=lambda n: pending[n].generation or 0)
     timed = sorted((name for name in pending if pending[name].seconds), key=lambda n: pending[n].seconds or 0)
-    trials = [] if set(base.trial_cases) & set(asked) else base.trial_cases
+    written: list[tuple[str, ...]] = (
+        [] if set(base.trial_cases) & set(asked) else [(name,) for name in base.trial_cases]
+    )
+    trials = [(*case, *steps) for case in written or [()] for steps in grids.points(base) if case or steps]
 
+    @cache
     def variant(cases: tuple[str, ...]) -> Scene:
-        scene = build(cases) if cases else base
+        scene = build(cases)
         if cases:
-            midway = cases[-1] in timed
-            then, now = (_fixed(each, midway) for each in (build(cases[:-1]), scene))
+            midway, combined = cases[-1] in timed, grids.is_step(cases[-1])
+            before = cases[: -len(base.grid)] if combined else cases[:-1]  # An axis may need the others to make sense.
+            then, now = (_fixed(each, midway) for each in (variant(before), scene))
             if part := next((part for part in then | now if then.get(part) != now.get(part)), None):
                 role = "a change in `seconds`" if midway else "a trial or a change"
-                problems.append((("cases", cases[-1]), f"{role} cannot alter {part}"))
+                key = next(grids.axes(base))[0][:-1] if combined else ("cases", cases[-1])
+                problems.append((key, f"{role} cannot alter {part}"))
         return scene
 
     def timeline(cases: tuple[str, ...], coming: list[str]) -> Scene:
@@ -85,7 +100,7 @@ def staged(
 
     def era(cases: tuple[str, ...], coming: list[str]) -> Scene:
         following = (pending[coming[0]], era((*cases, coming[0]), coming[1:])) if coming else None
-        played = [timeline((*cases, name), timed) for name in trials]
+        played = [timeline((*cases, *trial), timed) for trial in trials if "realtime" not in asked]
         return timeline(cases, timed).linked(era=following, trials=played)
 
     return (era(tuple(eras), []) if late else era((), eras)), problems

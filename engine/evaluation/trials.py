@@ -34,7 +34,7 @@ class Trials:
     _shelf: Shelf = field(default_factory=dict, init=False)  # The controls can all use the same recordings.
 
     def play(self, condition: Condition) -> dict[str, Array]:
-        """Each measure's mean over the creatures of each arena; those that add up, per minute."""
+        """Each measure's mean over the creatures of each arena; those that add up, per minute that it was played."""
         scene, base = condition.scene, self.content.scene("evaluation")
         kind = subject(base)[0]
         seconds = conditions.duration(scene)
@@ -45,12 +45,9 @@ class Trials:
         frames, seed = scene.world.frames(seconds), (self.seed, FRESH)
         shelf = self._shelf if condition.scrambled else None
         episode = Episode(scene, lineups, frames, seed, device=self.device, shelf=shelf)
-        minutes = frames * scene.world.step / 60
-        measures = play(episode, self.mapper).measures[kind]
-        means = {
-            name: values.mean(1) / (minutes if scene.measures[name].accumulates else 1)
-            for name, values in measures.items()
-        }
+        outcome = play(episode, self.mapper)
+        measures, minutes = outcome.measures[kind], outcome.frames[kind].mean(1) * scene.world.step / 60
+        means = {name: values.mean(1) / (minutes if scene.per_minute(name) else 1) for name, values in measures.items()}
         judge = conditions.generational(base, kind) if subject(base)[1] == "fitness" else None
         return {"fitness": judge.fitness_of(measures).mean(1)} | means if judge else means
 

@@ -70,7 +70,7 @@ def judged(scene: Scene, conditions: list[Condition], results: dict[str, dict[st
     """
     measure = subject(scene)[1]
     estimates = {name: {key: Estimate.of(values) for key, values in found.items()} for name, found in results.items()}
-    unit = "episode" if measure == "fitness" else "creature" + " per minute" * scene.measures[measure].accumulates
+    unit = "episode" if measure == "fitness" else "creature" + " per minute" * scene.per_minute(measure)
     metric = f"{measure} per {unit}"
     tested = next((name for name in ("evolved", "scripted") if name in results), None)
     if tested is None:

@@ -1,6 +1,5 @@
 """Playing genomes in fresh worlds. Generations, evaluations and workers all come through `play`."""
 
-import hashlib
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -16,9 +15,11 @@ from components.storage.tape import Deck
 from components.values import Genome
 from components.world import World
 from engine import interruption
+from engine.playing.outcomes import Outcome
 from engine.playing.ramps import Progress, ease
 from engine.playing.repetition import Rehearsal
 from engine.playing.scrambling import ELSEWHERE, Recordings, Shelf, arenas_that_fit, scrambled
+from engine.playing.sharing import companies
 from systems.schedule import install
 from systems.upkeep.spawning import Founders, stock
 
@@ -37,6 +38,14 @@ class Lineup:
         species = None if self.species is None else self.species[used]
         return Lineup([self.genomes[index] for index in used], seats.reshape(-1, self.seats.shape[1]), species)
 
+    def founders(self, arenas: Array) -> Founders:
+        size = self.seats.shape[1]
+        seats = self.seats[arenas].ravel()
+        columns = {"heritage.member": (size * arenas[:, None] + np.arange(size)).ravel()}
+        if self.species is not None:
+            columns["heritage.species"] = self.species[seats]
+        return Founders([self.genomes[seat] for seat in seats.tolist()], arenas.repeat(size), columns)
+
 
 @dataclass(frozen=True)
 class Episode:
@@ -51,7 +60,8 @@ class Episode:
     progress: Progress = field(default_factory=dict)  # A ramp that is not named stands at its end.
     device: str = "cpu"
     worlds: Array | None = None  # Each arena's number; those with the same one have the same luck. Default: 0, 1, ...
-    trial: int = 0  # Which of the scene's cases for trials it is played in.
+    trial: int = 0  # Which of the scene's trials it is played in.
+    starts: Array | None = None  # For each arena, a trial that differs from that one only in where things start.
     shelf: Shelf | None = None  # Lets episodes that differ only in what they scramble share their recordings.
 
     @property
@@ -75,14 +85,26 @@ class Episode:
 
     def part(self, arenas: slice | Array) -> "Episode":
         lineups = {kind: lineup.part(arenas) for kind, lineup in self.lineups.items()}
-        return replace(self, lineups=lineups, worlds=self.numbers[arenas])
+        starts = None if self.starts is None else self.starts[arenas]
+        return replace(self, lineups=lineups, worlds=self.numbers[arenas], starts=starts)
+
+    def in_trials(self, trials: list[int]) -> "Episode":
+        """Each arena once for each of some trials that can share a world."""
+        count = len(trials)
+        lineups = {kind: replace(each, seats=each.seats.repeat(count, 0)) for kind, each in self.lineups.items()}
+        starts = np.tile(trials, self.arenas)
+        return replace(self, lineups=lineups, worlds=self.numbers.repeat(count), trial=trials[0], starts=starts)
+
+    @property
+    def trials(self) -> Array:
+        return np.full(self.arenas, self.trial) if self.starts is None else self.starts
 
     def recorded(self) -> Callable[[], dict[str, Deck]]:
         """Plays the same genomes in other worlds, if any channel is scrambled. Returns what makes a world's decks."""
         scene = self.scene.trials(self.epoch)[self.trial]
         if not scrambled(scene, self.frames):
             return dict
-        shelf, key = {} if self.shelf is None else self.shelf, (self.trial, self.numbers.tobytes())
+        shelf, key = {} if self.shelf is None else self.shelf, (self.trials.tobytes(), self.numbers.tobytes())
         if key not in shelf:
             shelf.clear()
             made = Recordings(scene, self.seats, self.frames, self.seed, self.numbers)
@@ -102,65 +124,43 @@ class Episode:
         world.numbers, world.landscape, world.epoch = self.numbers, self.landscape or self.seed, self.epoch
         world.decks = decks()
         ease(world, self.progress)
-        founders = {}
-        for kind, lineup in self.lineups.items():
-            seats, genomes = lineup.seats.ravel(), list(lineup.genomes)
-            columns = {"heritage.member": np.arange(len(seats))}
-            if lineup.species is not None:
-                columns["heritage.species"] = lineup.species[seats]
-            arenas = np.arange(self.arenas).repeat(lineup.seats.shape[1])
-            founders[kind] = Founders([genomes[seat] for seat in seats.tolist()], arenas, columns)
-        stock(world, founders)
+        # Genomes that are made on demand are made once, however many seats they have.
+        lineups = {kind: Lineup(list(each.genomes), each.seats, each.species) for kind, each in self.lineups.items()}
+        for trial in np.unique(self.trials).tolist():
+            world.scene, arenas = self.scene.trials(self.epoch)[trial], np.flatnonzero(self.trials == trial)
+            stock(world, {kind: lineup.founders(arenas) for kind, lineup in lineups.items()}, arenas)
+        world.scene = scene
         install(world)
         return world
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """What an episode gave."""
-
-    measures: dict[str, dict[str, Array]]  # by kind, then by measure: (arenas, group size)
-    agent_steps: int
-    ends: Array  # (arenas,) the sum of the coordinates at which everything ended
-    capped: frozenset[str]  # The kinds that met their cap.
-
-    @classmethod
-    def of(cls, parts: list["Outcome"], measures: dict[str, dict[str, Array]], ends: Array) -> "Outcome":
-        """What some plays come to together."""
-        capped = frozenset(kind for part in parts for kind in part.capped)
-        return cls(measures, sum(part.agent_steps for part in parts), ends, capped)
-
-    @property
-    def digest(self) -> str:
-        return hashlib.sha256(self.ends.tobytes()).hexdigest()
-
-    def replayed(self, latest: "Outcome", arenas: Array) -> "Outcome":
-        """What it comes to once the arenas in a mask have been played again."""
-        measures = {
-            kind: {name: np.where(arenas[:, None], latest.measures[kind][name], old) for name, old in found.items()}
-            for kind, found in self.measures.items()
-        }
-        return Outcome.of([self, latest], measures, self.ends + latest.ends)
 
 
 Mapper = Callable[[Callable[[Episode], Outcome], list[Episode]], Iterable[Outcome]]
 
 
 def play(episode: Episode, mapper: Mapper = map) -> Outcome:
-    """Plays an episode in each case of its trials. A seat gets its mean over them, or its least fit one."""
-    trials = range(len(episode.scene.trials(episode.epoch)))
-    parts = [play_trial(replace(episode, trial=trial), mapper) for trial in trials]
-    if len(parts) == 1:
-        return parts[0]
-    measures = {}
+    """Plays an episode in each of its trials. A seat gets its mean over them, or its least fit one."""
+    wholes: list[Outcome] = []
+    by_trial: dict[int, Outcome] = {}
+    for trials in companies(episode.scene.trials(episode.epoch)):
+        wholes.append(play_trial(episode.in_trials(trials), mapper))
+        by_trial |= {trial: wholes[-1].every(len(trials), place) for place, trial in enumerate(trials)}
+    if len(by_trial) == 1:
+        return wholes[0]
+    parts, measures, frames = [by_trial[trial] for trial in sorted(by_trial)], {}, {}
     for kind in episode.lineups:
-        played = {name: np.array([part.measures[kind][name] for part in parts]) for name in episode.scene.measures}
-        rules = episode.scene.evolution[kind].generational if kind in episode.scene.evolution else None
+        rules, worst = episode.scene.generational.get(kind), None
         if rules and rules.take == "worst":
             worst = np.argmin([rules.fitness_of(part.measures[kind]) for part in parts], 0)
-            played = {name: np.take_along_axis(values, worst[None], 0) for name, values in played.items()}
-        measures[kind] = {name: values.mean(0) for name, values in played.items()}
-    return Outcome.of(parts, measures, np.sum([part.ends for part in parts], 0))
+        measures[kind] = {
+            name: _taken([part.measures[kind][name] for part in parts], worst) for name in episode.scene.measures
+        }
+        frames[kind] = _taken([part.frames[kind] for part in parts], worst)
+    return Outcome.of(wholes, measures, frames, np.sum([part.ends for part in parts], 0))
+
+
+def _taken(trials: list[Array], chosen: Array | None) -> Array:
+    """Each seat's value in the trial chosen for it, or else its mean."""
+    return np.mean(trials, 0) if chosen is None else np.take_along_axis(np.array(trials), chosen[None], 0)[0]
 
 
 def play_trial(episode: Episode, mapper: Mapper) -> Outcome:
@@ -170,7 +170,8 @@ def play_trial(episode: Episode, mapper: Mapper) -> Outcome:
         kind: {name: np.concatenate([part.measures[kind][name] for part in parts]) for name in episode.scene.measures}
         for kind in episode.lineups
     }
-    return Outcome.of(parts, measures, np.concatenate([part.ends for part in parts]))
+    frames = {kind: np.concatenate([part.frames[kind] for part in parts]) for kind in episode.lineups}
+    return Outcome.of(parts, measures, frames, np.concatenate([part.ends for part in parts]))
 
 
 def play_batch(episode: Episode, decks: Callable[[], dict[str, Deck]] | None = None) -> Outcome:
@@ -184,7 +185,7 @@ def play_batch(episode: Episode, decks: Callable[[], dict[str, Deck]] | None = N
     while outcome is None or rehearsal.going.any():
         with episode.open(decks) as world:
             rehearsal.prepare(world)
-            for _ in range(episode.frames):
+            while world.frame < episode.frames and world.stocked.any():
                 if interruption.asked.is_set():
                     raise interruption.Interrupted
                 world.advance()
@@ -204,7 +205,9 @@ def outcome_of(world: World, episode: Episode) -> Outcome:
             results[rows["heritage.member"][playing]] = measured(world.scene, rows, frame)[playing]
         measures[kind] = dict(zip(world.scene.measures, results.T.reshape(-1, *lineup.seats.shape), strict=True))
     ends = [np.bincount(table.arena, table[Pose].position.sum(1), world.arenas) for table in world.tables.values()]
-    return Outcome(measures, world.counts["agent_steps"], np.sum(ends, 0), world.capped)
+    lasted = np.where(world.stocked, world.frame, world.vacated)[:, None]
+    frames = {kind: lasted.repeat(lineup.seats.shape[1], 1) for kind, lineup in episode.lineups.items()}
+    return Outcome(measures, frames, world.counts["agent_steps"], np.sum(ends, 0), world.capped)
 
 
 def measured(scene: Scene, rows: Rows, frame: int) -> Array:

@@ -82,8 +82,8 @@ class Recordings:
         }
 
 
-# The recordings of the last batch, by its trial and worlds, for episodes that differ only in what they scramble.
-Shelf = dict[tuple[int, bytes], Recordings]
+# The recordings of the last batch, by its trials and worlds, for episodes that differ only in what they scramble.
+Shelf = dict[tuple[bytes, bytes], Recordings]
 
 
 def _room(scene: Scene, kind: str, seats: Mapping[str, Array]) -> int:

@@ -73,6 +73,6 @@ def scores(judged: Sequence[tuple[str, Record, Evaluation]]) -> Iterator[tuple[s
 
 def _basis(record: Record, evaluation: Evaluation) -> Basis:
     scene = record.content.scene("evaluation")
-    if evaluation.measure in scene.measures and scene.measures[evaluation.measure].accumulates:
+    if evaluation.measure in scene.measures and scene.per_minute(evaluation.measure):
         return Basis()  # An evaluation gives it per minute already.
     return Basis.of(scene, subject(scene)[0], "generational", evaluation.measure, duration(scene))

@@ -17,7 +17,8 @@ from components.values import Brains, Genome
 from components.world import stream
 from engine.playing import ramps
 from engine.playing.admission import admit
-from engine.playing.episodes import Episode, Lineup, Mapper, Outcome, play
+from engine.playing.episodes import Episode, Lineup, Mapper, play
+from engine.playing.outcomes import Outcome
 from engine.playing.pairing import Party, SeatingPlan, seating_plan
 from engine.runs.best import Leaders, restored_best, same_task, save_best
 from engine.runs.cohorts import Cohort, Recollection

@@ -11,7 +11,8 @@ from components.genomes.fitting import prefixed
 from components.world import SYNC_FRAMES
 from engine import interruption
 from engine.content import Content
-from engine.playing.episodes import Mapper, Outcome
+from engine.playing.episodes import Mapper
+from engine.playing.outcomes import Outcome
 from engine.runs.generations import Generations
 from engine.runs.keeper import Keeper, milestone
 from engine.runs.logs import Row

@@ -1,6 +1,6 @@
 """A throwaway world, in which saved or evolving brains are shown. Nothing in it reaches a run."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
@@ -68,7 +68,7 @@ class Rehearsal:
 
     def advance(self) -> None:
         phase = self.phase
-        if phase.extinction() if isinstance(phase, Realtime) else self.world.frame >= phase.length:
+        if phase.extinction() if isinstance(phase, Realtime) else self._played(phase):
             self.world.close()
             self.world = self._open()
         elif isinstance(phase, Realtime):
@@ -92,6 +92,9 @@ class Rehearsal:
                 table.columns[name][rows] = values
             heritage.generation[rows] = cast.generation
 
+    def _played(self, phase: Generations) -> bool:
+        return self.world.frame >= phase.length or not self.world.stocked.any()
+
     def _clones(self, kind: str) -> bool:
         rules = self.phase.rules.get(kind) if isinstance(self.phase, Generations) else None
         return bool(rules and rules.group.of == "clones")
@@ -112,6 +115,7 @@ class Rehearsal:
             lineups[kind] = Lineup(genomes, np.arange(len(genomes))[None])
         frames, landscape = self.phase.length, (self.seed,)
         episode = Episode(scene, lineups, frames, (seed, 0), landscape, cast.generation, cast.progress, self.device)
-        self.world = episode.open()
+        trial = (self.takes - 1) % len(scene.trials(cast.generation))  # Each take shows the next.
+        self.world = replace(episode, trial=trial).open()
         self.recast(cast)  # For their descent, which a lineup leaves out.
         return self.world

@@ -28,8 +28,11 @@ class Founders:
     columns: Rows = field(default_factory=dict)  # Values to set, such as `heritage.species`.
 
 
-def stock(world: World, founders: Mapping[str, Founders] = {}) -> None:
-    """Fills a new world, spawner by spawner. Each has its own stream, so that a change to one moves no other."""
+def stock(world: World, founders: Mapping[str, Founders] = {}, only: Array | None = None) -> None:
+    """Fills a new world, or `only` some of its arenas, which hold all the founders.
+
+    It goes spawner by spawner. Each has its own stream, so that a change to one moves no other.
+    """
     for name, spawn in world.scene.spawn.items():
         table, dice = world.tables[spawn.kind], partial(world.dice, f"spawn.{name}")
         if given := founders.get(spawn.kind):
@@ -38,7 +41,7 @@ def stock(world: World, founders: Mapping[str, Founders] = {}) -> None:
             columns = {column: values[mine] for column, values in given.columns.items()}
             world.queue.spawn(table, new | columns, [given.genomes[index] for index in mine.tolist()])
         else:
-            arenas = np.arange(world.arenas).repeat(spawn.initial)
+            arenas = (np.arange(world.arenas) if only is None else only).repeat(spawn.initial)
             new = placed(world, name, dice(arenas))
             if spawn.drift is not None:
                 lasting = world.fresh_dice(world.landscape, f"lasting.{name}").at(arenas)

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.playing.episodes import Episode, Outcome, outcome_of
+from engine.playing.episodes import Episode, outcome_of
+from engine.playing.outcomes import Outcome
 from engine.runs.opening import start
 from engine.subjects import find
 from systems.reproduction.births import bear

@@ -1,0 +1,30 @@
+"""Which trials can be played side by side in one world, where a frame costs far less than in a world each."""
+
+from components.scene.scene import Scene
+
+PLACEMENT = dict.fromkeys(("at", "within", "box", "spread", "inside", "around", "spacing", "heading"))
+
+
+def companies(trials: list[Scene]) -> list[list[int]]:
+    """The trials' numbers, in groups that differ only in where things start."""
+    found: list[tuple[object, list[int]]] = []
+    for number, trial in enumerate(trials):
+        rules = _after_the_start(trial) if len(trials) > 1 and not _changes_midway(trial) else number
+        if company := next((numbers for other, numbers in found if other == rules), None):
+            company.append(number)
+        else:
+            found.append((rules, [number]))
+    return [numbers for _, numbers in found]
+
+
+def _changes_midway(scene: Scene) -> bool:
+    return any(change.seconds for change in scene.changes.values())
+
+
+def _after_the_start(scene: Scene) -> object:
+    """All that a world reads once it is stocked. A spawner that tops up goes on placing; one of creatures does not."""
+    spawners = [
+        (name, spawn if spawn.keep and spawn.kind not in scene.creatures else spawn.model_copy(update=PLACEMENT))
+        for name, spawn in scene.spawn.items()
+    ]
+    return scene.world, list(scene.kinds.items()), scene.measures, scene.creatures, spawners
