@@ -13,6 +13,7 @@ import numpy as np
 
 from components.component import Array, Component
 from components.life.heritage import Heritage
+from components.scene.measure import EVENTS, EVENTS_OF_A_KIND
 from components.scene.scene import Scene
 from components.storage.columns import Rows
 from components.storage.dice import Dice, first_states
@@ -171,10 +172,10 @@ class World:
         """How a kind's genomes are made, mutated and crossed."""
         return self.resource(_heredity, kind)
 
-    def record(self, table: Table, event: str, other: str, rows: Array, amounts: Array | float = 1.0) -> None:
-        """Adds to the measures that count an event, such as `ate` with the kind that was eaten."""
+    def record(self, table: Table, event: str, rows: Array, amounts: Array | float = 1.0, *, of: str = "") -> None:
+        """Adds to the measures that count an event. Rows may repeat. `of` is the kind that was eaten or caught."""
         if table.creature:
-            for index in self.resource(_counters, event, other):
+            for index in self.resource(_counters, event, of):
                 np.add.at(table.columns["measures"][:, index], rows, amounts)
 
     def lives(self, kind: str) -> list[tuple[Rows, int]]:
@@ -227,6 +228,11 @@ class World:
 
 
 def _counters(world: World, event: str, other: str) -> list[int]:
+    """The places, among the scene's measures, of those that count an event."""
+    if event not in EVENTS and not any(event in system.events for system in world.systems):
+        raise ValueError(f'no system declares this event; give yours `events = ("{event}",)`')
+    if event in EVENTS_OF_A_KIND and other not in world.tables:
+        raise ValueError(f"`{event}` needs `of=`, with the name of a kind")
     return [index for index, measure in enumerate(world.scene.measures.values()) if measure.counts(event, other)]
 
 

@@ -16,12 +16,12 @@ from typing import Any, get_args
 
 from components.component import Component
 from components.errors import BadInput, Failure
-from components.scene.kind import Kind, declared
+from components.scene.kind import declared
 from components.scene.selection import Select, schemes
 from engine.content import Content
 from engine.content.shapes import scene_shape
 from engine.content.sources import locate
-from systems.added import ADDED
+from systems.added import ADDED, added_to
 from systems.system import Stage, System
 
 Stamps = dict[str, str]  # The SHA-256 of each plugin's text, by the name of its file.
@@ -90,7 +90,7 @@ def used(content: Content) -> Stamps:
     phases = [each.generational for scene in scenes for each in scene.evolution.values() if each.generational]
     modules = {type(component).__module__ for kind in kinds for component in kind.values()}
     modules |= {type(phase.select).__module__ for phase in phases}
-    modules |= {system.__module__ for system in ADDED if any(_may_apply(system, kind) for kind in kinds)}
+    modules |= {system.__module__ for scene in scenes for system in added_to(scene)}
     return {plugin.name: plugin.sha256 for module, plugin in sorted(_loaded.items()) if module in modules}
 
 
@@ -145,6 +145,9 @@ def _run(plugin: Plugin) -> None:
         needs: Any = system.needs
         if not (isinstance(needs, tuple) and all(isinstance(c, type) and issubclass(c, Component) for c in needs)):
             raise BadInput(f"{file}: {system.__name__}.needs must be a tuple of components, as in `needs = (Pose,)`")
+        events: Any = system.events
+        if not (isinstance(events, tuple) and all(isinstance(event, str) for event in events)):
+            raise BadInput(f'{file}: {system.__name__}.events must be a tuple of names, as in `events = ("drank",)`')
     if not (components or systems or any(scheme in found for scheme in Select.registry)):
         raise BadInput(f"{file}: this plugin declares no subclass of Component, of System, or of Scheme with a `type`")
     ADDED[:] = sorted([*ADDED, *systems], key=lambda system: system.__module__)  # Whatever order the flags are in.
@@ -182,11 +185,6 @@ def _forget(plugin: Plugin) -> None:
     kept = {key: [cls for cls in each if cls.__module__ != plugin.module] for key, each in Component.registry.items()}
     Component.registry = {key: classes for key, classes in kept.items() if classes}
     scene_shape()
-
-
-def _may_apply(system: type[System], kind: Kind) -> bool:
-    own_rule = any("applies" in vars(base) for base in system.__mro__ if base is not System)
-    return own_rule or all(component.internal or kind.find(component) for component in system.needs)
 
 
 def _blame(error: BaseException) -> str | None:

@@ -16,6 +16,7 @@ class System(esper.Processor):
 
     stage: ClassVar[Stage]  # Where a plugin's system runs. The schedule places our own.
     needs: ClassVar[tuple[type[Component], ...]] = ()  # It is left out of a scene where no kind has all of these.
+    events: ClassVar[tuple[str, ...]] = ()  # Those that a plugin's system records, so that `check` knows of them.
     reads: ClassVar[tuple[type[Component], ...]] = ()
     writes: ClassVar[tuple[type[Component], ...]] = ()
 

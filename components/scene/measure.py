@@ -1,14 +1,16 @@
 """Measures: the numbers kept for each creature, which fitness, ramps, stops and verdicts are made of."""
 
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 import numpy as np
 from pydantic import model_validator
 
-from components.component import Array, KindName, Settings, setting
+from components.component import Array, KindName, Name, Settings, setting
 
-EVENTS = ("ate", "gained", "harmed", "caught", "mated", "children")
+EVENTS_OF_A_KIND = ("ate", "gained", "harmed", "caught")
+EVENTS = (*EVENTS_OF_A_KIND, "mated", "children")
 SAMPLES = ("inside", "distance", "near", "alive", "column")
+SOURCES = (*EVENTS, "event", *SAMPLES)
 
 # The logs have a column for each measure after these, so no measure can have one of their names.
 LOGGED = {
@@ -56,6 +58,7 @@ class Measure(Settings):
     caught: KindName | None = setting(None, "Event: prey of this kind caught.")
     mated: Literal[True] | None = setting(None, "Event: matings.")
     children: Literal[True] | None = setting(None, "Event: children born.")
+    event: Name | None = setting(None, "Event: one that a plugin's system names in its `events`.")
     inside: KindName | None = setting(None, "Sample: 1 while its centre is within an entity of this kind.")
     distance: KindName | None = setting(None, "Sample: metres to the nearest of this kind, at most `within`.")
     near: KindName | None = setting(None, "Sample: how many others of this kind are `within` reach.")
@@ -72,16 +75,18 @@ class Measure(Settings):
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
-        given = [name for name in EVENTS + SAMPLES if getattr(self, name) is not None]
+        given = [name for name in SOURCES if getattr(self, name) is not None]
         if len(given) != 1:
-            raise ValueError(f"give exactly one of {', '.join(EVENTS + SAMPLES)}")
-        if given[0] in EVENTS and self.take not in ("sum", "mean"):
+            raise ValueError(f"give exactly one of {', '.join(SOURCES)}")
+        if self.event in EVENTS:
+            raise ValueError(f"`{self.event}` is built in, so write `{self.event} = ...` in place of `event`")
+        if given[0] not in SAMPLES and self.take not in ("sum", "mean"):
             raise ValueError(f'an event is counted, so `take` must be "sum" or "mean", not "{self.take}"')
         return self
 
     @property
     def source(self) -> str:
-        return next(name for name in EVENTS + SAMPLES if getattr(self, name) is not None)
+        return next(name for name in SOURCES if getattr(self, name) is not None)
 
     @property
     def accumulates(self) -> bool:
@@ -89,8 +94,7 @@ class Measure(Settings):
         return self.take == "sum" and self.at_least is None and self.at_most is None
 
     def counts(self, event: str, other: str) -> bool:
-        wanted: Any = getattr(self, event)
-        return wanted is True or wanted == other
+        return getattr(self, event) in (True, other) if event in EVENTS else event == self.event
 
     def result(self, kept: Array, frames: Array) -> Array:
         """The measure of creatures that have lived so many frames, from what their table kept."""

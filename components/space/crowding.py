@@ -5,6 +5,7 @@ import numpy as np
 from components.component import Array
 from components.scene.evolution import Realtime
 from components.space.placement import beside
+from components.storage.columns import Rows
 from components.storage.table import Table
 from components.world import World
 
@@ -26,12 +27,22 @@ def admitted(world: World, table: Table, arenas: Array, turn: Array) -> Array:
     return allowed
 
 
-def scatter(world: World, table: Table, sources: list[Source]) -> None:
-    """Queues what is dropped or grown. Only creatures, and things that make more things, have a cap."""
+def drop(world: World, source: Table, which: Array, kind: str, within: float) -> tuple[Array, Rows]:
+    """Puts a new entity of a kind within some metres of each row in a mask or an array of indices.
+
+    Returns the rows that the cap left room for, and the new columns, which can be changed until the frame ends.
+    """
+    return scatter(world, world.tables[kind], [(source, np.arange(len(source))[which], within)])[0]
+
+
+def scatter(world: World, table: Table, sources: list[Source]) -> list[tuple[Array, Rows]]:
+    """`drop` for several sources at once. Only creatures, and things that make more things, have a cap."""
     if table.creature or "crop" in table.kind or "prey" in table.kind:
         arenas = [source.arena[rows] for source, rows, _ in sources]
         allowed = admitted(world, table, joined := np.concatenate(arenas), np.zeros(len(joined)))
         shares = np.split(allowed, np.cumsum([len(each) for each in arenas])[:-1])
         sources = [(source, rows[own], within) for (source, rows, within), own in zip(sources, shares, strict=True)]
-    for source, rows, within in sources:
-        world.queue.spawn(table, beside(world, source, rows, table, within))
+    made = [(rows, beside(world, source, rows, table, within)) for source, rows, within in sources]
+    for _, new in made:
+        world.queue.spawn(table, new)
+    return made

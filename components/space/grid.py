@@ -38,8 +38,17 @@ class Pairs(NamedTuple):
         return self.where(nearest[nearest >= 0])
 
 
+def neighbours(world: World, here: Table, there: Table, within: float) -> Pairs:
+    """All pairs in one arena whose centres are within some metres on the ground, by rising `here` and then `there`.
+
+    Nothing is its own neighbour, and those whose removal is queued are left out.
+    """
+    pairs = world.resource(Grid).pairs(here, there, within)
+    return pairs.where(here.alive[pairs.here] & there.alive[pairs.there]) if world.queue.removals else pairs
+
+
 class Grid:
-    """A world's resource: `world.resource(Grid).pairs(eaters, food, 1.0)`.
+    """The world's resource behind `neighbours`. It also answers for places that are no table's.
 
     Sorting a table into cells costs a few nanoseconds a row, so each query sorts afresh, into cells of its own reach.
     """

@@ -1,7 +1,5 @@
 """Spawns and removals, held back until the one point of the frame where tables change."""
 
-import numpy as np
-
 from components.component import Array
 from components.storage.columns import Rows
 from components.storage.table import Table
@@ -22,7 +20,6 @@ class Queue:
 
     def remove(self, table: Table, which: Array, cause: str) -> None:
         """Removes the rows in a mask or an array of distinct indices. A row's first cause is the one that counts."""
-        rows = which.nonzero()[0] if which.dtype == np.bool_ else which
-        if len(rows) and len(rows := rows[table.alive[rows]]):
+        if len(rows := table.living(which)):
             table.alive[rows], table.thinned = False, True
             self.removals.append((table, rows, cause))

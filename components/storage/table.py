@@ -110,6 +110,11 @@ class Table:
         """(entities, actions) float32, from -1 to 1."""
         return self.columns["outputs"]
 
+    def living(self, which: Array) -> Array:
+        """The rows in a mask or an array of indices, without those whose removal is queued."""
+        rows = which.nonzero()[0] if which.dtype == np.bool_ else which
+        return rows[self.alive[rows]] if len(rows) else rows
+
     def row_of(self, permanent_id: int) -> int | None:
         row = int(self.id.searchsorted(permanent_id))
         return row if row < len(self) and self.id[row] == permanent_id else None

@@ -13,7 +13,6 @@ from engine.content.problems import Complaint, dotted, suggestion, trace
 from engine.content.prospects import lives_in_real_time
 from engine.content.shapes import Key, scene_shape
 from engine.content.variants import PHASES, named
-from systems.added import ADDED
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ class Audit:
             yield from unplaced([*scenes, *self.unchanged()], self._with_cases(own), inherited)
         yield from unplaced(scenes, self._with_cases(options), []) if scenes[0].spawn else ()
         own += options
-        yield from self._dead(own) if scenes[0].spawn and not ADDED else ()  # A plugin's system can raise any measure.
+        yield from self._dead(own) if scenes[0].spawn else ()
         yield from self._unplayed(options)
         yield from self._inert()
         yield from self._backwards(own)

@@ -8,6 +8,8 @@ from components.scene.scene import Scene
 from components.senses.odour import Trail
 from components.senses.sound import Voice
 from components.values import Normal, extremes
+from engine.content.problems import nearest
+from systems.added import added_to
 
 
 def lives_in_real_time(scene: Scene) -> bool:
@@ -39,10 +41,18 @@ def placed(scene: Scene) -> set[str]:
 def obstacle(scene: Scene, measure: Measure, name: str, *, realtime: bool) -> str | None:
     """Why a measure stays as it starts for every creature of a kind, and the remedy; None if it can move."""
     kind, other = scene.kinds[name], getattr(measure, measure.source)
+    plugged = added_to(scene)
+    raised = sorted({event for system in plugged for event in system.events})
+    if (measure.event or measure.source) in raised and (realtime or not measure.children):
+        return None
+    if measure.event:
+        meant = nearest(measure.event, raised)
+        remedy = f"did you mean `{meant}`?" if meant else "give the `--plugin` that does, and a kind its component"
+        return f"no system here has `{measure.event}` in its `events`; {remedy}"
     if measure.mated:
         return None if "mating" in kind else f"{name} has no `mating`"
     if measure.children:
-        if "mating" not in kind and "division" not in kind:
+        if "mating" not in kind and "division" not in kind and "children" not in raised:
             return f"{name} has neither `division` nor `mating`"
         return None if realtime else "nobody is born in an episode, only in a `realtime` phase"
     if measure.column:
@@ -51,7 +61,7 @@ def obstacle(scene: Scene, measure: Measure, name: str, *, realtime: bool) -> st
         return None if owned else f"{name} has no `{path}`"
     if measure.alive:
         return None
-    if other not in placed(scene):
+    if other not in placed(scene) and not plugged:  # A plugin can place any kind.
         return f"nothing places kind {other}, so give it a spawner"
     if measure.caught:
         prey = scene.kinds[other].find(Prey)
@@ -64,8 +74,8 @@ def _inedible(scene: Scene, measure: Measure, eater: str, food: str) -> str | No
     meals = [part.key for part in (kind.find(Edible), kind.find(Pasture)) if part and eater in part.by]
     if not meals:
         return f'kind {food} needs `edible = {{ by = ["{eater}"] }}`'
-    if "pasture" in meals and _values(scene, food, "pasture.flavour") != {0}:
-        return None
+    if added_to(scene) or ("pasture" in meals and _values(scene, food, "pasture.flavour") != {0}):
+        return None  # A plugin, or a palate, can make its energy anything.
     energies = {energy for meal in meals for energy in _values(scene, food, f"{meal}.energy")}
     if measure.harmed and min(energies) >= 0:
         return f"the `energy` of kind {food} is never negative"

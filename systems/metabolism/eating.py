@@ -12,6 +12,7 @@ from components.pose import Pose, Size
 from components.senses.bearings import Taste
 from components.space.contacts import GRAZING, MOUTH, UNLIMITED, Claims, award, hungry, reached
 from components.space.crowding import Source, scatter
+from components.storage.amounts import withdraw
 from components.storage.table import Table
 from components.world import World
 from systems.system import System
@@ -51,7 +52,7 @@ class Eating(System):
                 _feed(world, eaters, rows, table.name, table[Edible].energy[won])
             else:
                 world.queue.remove(table, won, cause="caught")
-                world.record(eaters, "caught", table.name, rows)
+                world.record(eaters, "caught", rows, of=table.name)
                 for kind, count in table[Prey].drops.items():
                     drops.setdefault(kind, []).append((table, won.repeat(count), table[Prey].scatter))
         for kind, sources in drops.items():
@@ -79,24 +80,23 @@ def _claims(world: World) -> Iterator[tuple[type, Claims]]:
 
 
 def _graze(world: World, table: Table, grazers: list[tuple[Table, Array, Array]]) -> None:
-    pasture, asked = table[Pasture], np.zeros(len(table))
+    pasture = table[Pasture]
+    wanted = np.concatenate([eaters[Grazer].rate[rows] for eaters, rows, _ in grazers]) * world.step
+    amounts = withdraw(pasture.amount, np.concatenate([patches for _, _, patches in grazers]), wanted)
     for eaters, rows, patches in grazers:
-        np.add.at(asked, patches, eaters[Grazer].rate[rows] * world.step)
-    for eaters, rows, patches in grazers:
-        grazer = eaters[Grazer]
-        food = pasture.energy, pasture.flavour, pasture.amount, asked
-        energy, amount = _bite(rows, patches, *food, grazer.palate, grazer.rate, grazer.meal, world.step)
+        grazer, amount, amounts = eaters[Grazer], amounts[: len(rows)], amounts[len(rows) :]
+        energy = pasture.energy[patches] + pasture.flavour[patches] * grazer.palate[rows]
+        grazer.meal[rows, 0], grazer.meal[rows, 1] = 1, energy
         _feed(world, eaters, rows, table.name, energy, amount)
-    pasture.amount = np.maximum(pasture.amount - asked, 0)
     world.queue.remove(table, pasture.amount < CRUMB, cause="eaten")
 
 
 def _feed(world: World, eaters: Table, rows: Array, food: str, energy: Array, amount: Array | float = 1.0) -> None:
     """Counts, stores and tastes an amount of a kind of food, which gives `energy` for an amount of 1."""
     gained = energy * amount
-    world.record(eaters, "ate", food, rows, amount)
-    world.record(eaters, "gained", food, rows, gained)
-    world.record(eaters, "harmed", food, rows, (energy < 0) * amount)
+    world.record(eaters, "ate", rows, amount, of=food)
+    world.record(eaters, "gained", rows, gained, of=food)
+    world.record(eaters, "harmed", rows, (energy < 0) * amount, of=food)
     if Metabolism in eaters:
         store = eaters[Metabolism]
         np.add.at(store.energy, rows, gained * store.gain[rows])
@@ -111,26 +111,3 @@ def _standing(alive: Array, moved: Array, standing: Array, rate: Array, step: fl
     for row in range(len(able)):
         able[row] &= rate[row] > 0 and np.hypot(moved[row, 0], moved[row, 1]) <= standing[row] * step + CRUMB
     return able
-
-
-@njit(cache=True)
-def _bite(
-    rows: Array,
-    patches: Array,
-    energy: Array,
-    flavour: Array,
-    left: Array,
-    asked: Array,
-    palate: Array,
-    rate: Array,
-    meal: Array,
-    step: float,
-) -> tuple[Array, Array]:
-    """What an amount of 1 is worth to each grazer, and the amount that it gets."""
-    worth, amount = np.empty(len(rows)), np.empty(len(rows))
-    for k in range(len(rows)):
-        row, patch = rows[k], patches[k]
-        worth[k] = energy[patch] + flavour[patch] * palate[row]
-        amount[k] = rate[row] * step * min(left[patch] / asked[patch], 1.0)
-        meal[row, 0], meal[row, 1] = 1, worth[k]
-    return worth, amount

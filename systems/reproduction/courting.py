@@ -7,11 +7,11 @@ from components.component import Array
 from components.food import Metabolism
 from components.life.breeding import Mating, Signal
 from components.pose import Pose
+from components.space.births import bear
 from components.space.crowding import admitted
 from components.space.grid import Grid
 from components.storage.table import Table
 from components.world import World
-from systems.reproduction.births import bear
 from systems.system import System
 
 
@@ -39,7 +39,7 @@ class Courting(System):
                 couples = rows[_couples(order, pairs.here, pairs.there, len(rows))]
                 if world.realtime:
                     couples = _breed(world, table, couples)
-                world.record(table, "mated", table.name, couples.ravel())
+                world.record(table, "mated", couples.ravel())
                 mating.ready[couples] = world.frame + max(world.frames(mating.cooldown), 1)
 
 
@@ -56,7 +56,8 @@ def _breed(world: World, table: Table, couples: Array) -> Array:
             (energy[couples[:, 0]] >= energy[couples[:, 1]])[:, None], couples, couples[:, ::-1]
         ).T
         energy[couples] -= mating.cost * litters[:, None]
-        bear(world, table, mothers.repeat(litters), fathers.repeat(litters), 2 * mating.cost)
+        children = bear(world, table, mothers.repeat(litters), fathers.repeat(litters))
+        children["metabolism.energy"][:] = 2 * mating.cost
     return couples
 
 

@@ -2,9 +2,8 @@
 
 from components.food import Metabolism
 from components.life.breeding import Division
-from components.space.crowding import admitted
+from components.space.births import reproduce
 from components.world import World
-from systems.reproduction.births import bear
 from systems.system import System
 
 
@@ -18,7 +17,7 @@ class Dividing(System):
     def process(self, world: World) -> None:
         for table in world.tables_with(Division) if world.realtime else ():
             energy = table[Metabolism].energy
-            rows = ((energy >= table[Division].at) & table.alive).nonzero()[0]
-            if len(rows) and len(rows := rows[admitted(world, table, table.arena[rows], table.born[rows])]):
-                energy[rows] /= 2
-                bear(world, table, rows, None, energy[rows])
+            if (ready := energy >= table[Division].at).any():
+                parents, children = reproduce(world, table, ready)
+                energy[parents] /= 2
+                children["metabolism.energy"][:] = energy[parents]

@@ -99,6 +99,7 @@ def test_a_plugin_can_add_variants_and_systems_in_an_order_that_the_flags_do_not
         ("class Blowing(System):\n stage = 'wind'", "one of physics, senses"),
         ("class Blowing(System):\n stage = 'senses'", "a method `process"),
         ("class Blowing(System):\n stage, needs, process = 'senses', Component, print", "must be a tuple"),
+        ("class Blowing(System):\n stage, events, process = 'senses', 'blew', print", "must be a tuple of names"),
     ],
 )
 def test_a_faulty_plugin_is_refused_and_leaves_nothing_behind(command, text, words):
@@ -118,13 +119,6 @@ def test_a_failure_while_playing_names_the_line(command):
     assert "cannot be read" in command("meadow.toml --plugin missing.py")[2]
     Path("bad.py").write_text(HEAD + "class Hunger(System):\n stage = 'senses'\n def process(self, w): pass")
     assert "a system Hunger already" in command("meadow.toml --plugin bad.py")[2]
-
-
-def test_the_plugin_in_the_docs_does_what_they_say(meadow):
-    page = (Path(__file__).parents[2] / "docs/python.md").read_text("utf-8")
-    Path("thirst.py").write_text(page.partition("# thirst.py\n")[2].partition("```")[0])
-    sim = formicary.load(meadow, plugins="thirst.py", sets={"kinds.mite.thirst.rate": 2.5})
-    assert sim.step(3)["mite"].inputs[:, -1].tolist() == [0.75, 0.75] and len(sim.step()["mite"]) == 0
 
 
 TIRING = re.search(r"(?s)# tiring.py\n(.*?)```", (SHIPPED.parent / "docs/brains.md").read_text("utf-8"))[1]

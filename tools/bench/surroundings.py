@@ -9,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
+from components.space.births import bear
 from engine.playing.episodes import Episode, outcome_of
 from engine.playing.outcomes import Outcome
 from engine.runs.opening import start
 from engine.subjects import find
-from systems.reproduction.births import bear
 from tools.bench.frames import Trial
 from tools.bench.timing import SECONDS, per_second
 
@@ -77,7 +77,7 @@ def birth() -> dict[str, float]:
         ants, oldest = world.tables["ant"], np.arange(10)
 
         def renew() -> None:
-            bear(world, ants, oldest, None, 8.0)
+            bear(world, ants, oldest)["metabolism.energy"][:] = 8.0
             world.queue.remove(ants, oldest, "replaced")
             world.advance()
             world.departures.clear()

@@ -6,7 +6,7 @@ from numba import njit
 from components.brains.steer import Steer
 from components.component import Array
 from components.pose import Pose
-from components.space.grid import Grid
+from components.space.grid import neighbours
 from components.storage.table import Table
 from components.world import World
 
@@ -15,7 +15,7 @@ def flock(world: World, table: Table, aim: Array) -> None:
     """Adds Reynolds' three urges to the aim: toward the neighbours, along with them, and away from the closest."""
     steer = table[Steer]
     for others in (world.tables[kind] for kind in steer.flock):
-        pairs = world.resource(Grid).pairs(table, others, steer.sight.max())
+        pairs = neighbours(world, table, others, steer.sight.max())
         _flock(*pairs, steer.sight, others[Pose].heading, aim)
 
 
@@ -23,7 +23,7 @@ def flee(world: World, table: Table, aim: Array, effort: Array) -> Array:
     """Aims away from the threats in sight, the nearer the more, and returns who flees."""
     steer, away = table[Steer], np.zeros_like(aim)
     for others in (world.tables[kind] for kind in steer.flee):
-        _repel(*world.resource(Grid).pairs(table, others, steer.sight.max()), steer.sight, away)
+        _repel(*neighbours(world, table, others, steer.sight.max()), steer.sight, away)
     return _bolt(away, aim, effort)
 
 

@@ -9,7 +9,7 @@ from components.component import Array
 from components.food import Crop
 from components.pose import Pose, forward
 from components.senses.bearings import Taste
-from components.space.grid import Grid
+from components.space.grid import neighbours
 from components.storage.table import Table
 from components.world import World
 
@@ -19,7 +19,7 @@ AT_HEEL = 2.0  # Metres that a follower keeps from its leader.
 def follow(world: World, table: Table, goal: Array) -> None:
     steer = table[Steer]
     for others in (world.tables[kind] for kind in reversed(steer.follow)):
-        pairs = world.resource(Grid).pairs(table, others, steer.range.max())
+        pairs = neighbours(world, table, others, steer.range.max())
         pairs = pairs.where(pairs.distance <= steer.range[pairs.here])
         pairs = pairs.closest(len(table))
         goal[pairs.here] = pairs.offset * (1 - AT_HEEL / np.maximum(pairs.distance, AT_HEEL))[:, None]
@@ -32,7 +32,7 @@ def seek(world: World, table: Table, goal: Array) -> None:
         steer.shunned[bad] = np.concatenate((pose.position[bad, None, :2], steer.shunned[bad, :-1]), axis=1)
     ahead, edge = forward(pose.heading), np.cos(np.radians(steer.fov) / 2)
     for others in (world.tables[kind] for kind in reversed(steer.seek)):
-        pairs = world.resource(Grid).pairs(table, others, steer.range.max())
+        pairs = neighbours(world, table, others, steer.range.max())
         shunned = (steer.shunned, steer.shun.within if steer.shun else 0.0, others[Pose].position)
         pairs = pairs.where(_noticed(*pairs, steer.range, ahead, edge, *shunned)).closest(len(table))
         seconds = np.minimum(pairs.distance / (table[Motor].speed[pairs.here] + 1e-9), steer.lead)
@@ -41,7 +41,7 @@ def seek(world: World, table: Table, goal: Array) -> None:
 
 def encircle(world: World, table: Table, rule: Encircle, goal: Array) -> None:
     quarries, arena = world.tables[rule.quarry], table.arena
-    pairs, team = world.resource(Grid).pairs(table, quarries, np.inf), np.bincount(arena, minlength=world.arenas)
+    pairs, team = neighbours(world, table, quarries, np.inf), np.bincount(arena, minlength=world.arenas)
     spread = np.bincount(pairs.there, pairs.distance**2, len(quarries))
     pairs = pairs._replace(distance=spread[pairs.there]).closest(len(table))
     out = np.full(len(table), np.nan, complex)  # From the quarry to each member.
@@ -60,7 +60,7 @@ def encircle(world: World, table: Table, rule: Encircle, goal: Array) -> None:
 
 def revisit(world: World, table: Table, rule: Revisit, goal: Array) -> None:
     sites, steer = world.tables[rule.sites], table[Steer]
-    crop, pairs = sites[Crop], world.resource(Grid).pairs(table, sites, np.inf)
+    crop, pairs = sites[Crop], neighbours(world, table, sites, np.inf)
     since = (world.time - crop.phase * crop.every) % crop.every
     walker = (steer.range, steer.informed, table[Motor].speed, forward(table[Pose].heading), steer.known)
     _revisit(*pairs, sites.id, since, crop.every, rule.season, *walker, goal)
