@@ -86,7 +86,7 @@ def test_buds_inherit_and_only_those_under_the_cap_are_paid_for(example):
         "evolution.mite.realtime.cap": 3,
         "measures.young.children": True,
     }
-    sim = formicary.load("meadow.toml", sets=sets, realtime=True, agents=2).step(2)
+    sim = formicary.load("meadow.toml", sets=sets, realtime=True).step(2)
     mites = sim["mite"]
     parent = mites["metabolism.energy"].tolist().index(25)
     assert sorted(mites["metabolism.energy"]) == [5, 25, 30] and len(sim["husk"]) == 1

@@ -12,7 +12,7 @@ from engine.content.shapes import scene_shape
 from engine.content.typos import slip_of
 from engine.evaluation.conditions import subject
 from engine.sweeps.treatments import treatments
-from systems.added import ADDED
+from systems.system import System
 
 FIELD = """\
 [kinds.ant]
@@ -151,10 +151,14 @@ def test_a_typo_is_found_in_a_file_further_down_but_a_spare_kind_is_none(write, 
     assert refused(write("extends = 'middle'")).startswith("middle.toml, line 2: ")
 
 
-def test_a_plugin_may_raise_any_measure_and_place_any_kind(write, refused, monkeypatch):
-    monkeypatch.setattr("engine.content.audit.ADDED", [*ADDED, object])
-    monkeypatch.setattr("engine.content.idleness.ADDED", [*ADDED, object])
-    assert "m" in load(write("extends = 'field'\nkinds.nest = {}\nmeasures.m.caught = 'crumb'")).scene().measures
+def test_a_plugin_may_raise_the_events_that_it_declares_and_place_any_kind(write, refused, monkeypatch):
+    netting = type("Netting", (System,), {})
+    for module in ("systems.added", "engine.content.idleness"):
+        monkeypatch.setattr(f"{module}.ADDED", [netting])
+    scene = write("extends = 'field'\nkinds.nest = {}\nmeasures.m.caught = 'crumb'\nmeasures.n.near = 'nest'")
+    assert "`m` can never rise" in refused(scene)
+    netting.events = ("caught",)
+    assert {"m", "n"} <= load(scene).scene().measures.keys()
     assert "did you mean `crumb`" in refused("field", "kinds.crumbs.size.radius=1")
 
 
