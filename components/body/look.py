@@ -41,7 +41,7 @@ Color = Annotated[str | tuple[Share, Share, Share], WrapValidator(_known)]
 FixedColor = Annotated[Color, AfterValidator(_fixed)]
 
 
-class Shape(Settings):
+class DrawnShape(Settings):
     """A sphere or capsule, in units of `size.radius`: x to the right, y forward, z up from the entity's base."""
 
     at: Point = setting(..., "The centre of a sphere, or of one end of a capsule.")
@@ -61,7 +61,7 @@ class Look(Component):
     color: Color = setting("white", "A CSS name, `#rrggbb`, `[r, g, b]` from 0 to 1, or `random` for each entity.")
     shadow: bool = setting(True, "Whether it darkens the ground beneath it.")
     flat: bool = setting(False, "Paint it on the ground, as for a zone. It then hides nothing.")
-    shapes: dict[Name, Shape] = setting({}, "What to draw in place of the one sphere or capsule.", max_length=64)
+    shapes: dict[Name, DrawnShape] = setting({}, "What to draw in place of the one sphere or capsule.", max_length=64)
     glow: Column = column(0.0, "How far its colour has turned into `glow_color`.", 0, 1)
     glow_color: FixedColor = setting("white", "Its colour at full glow.")
 

@@ -15,7 +15,7 @@ MOST_FEATURES = 65_536
 Cells = Annotated[int, Field(ge=1, le=1024)]
 
 
-class Window(NamedTuple):
+class KernelWindow(NamedTuple):
     """How kernels pass over one eye. Pixel (row, column) of a layer is input `first` + their steps."""
 
     first: int
@@ -57,7 +57,7 @@ class Convolutional(Neat):
     initial_kernels: Amount = setting(1.0, "The weights of founders' kernels span plus to minus this.")
     kernel_mutation: Mutation = setting(Mutation(chance=0.1, step=0.4), "How children's kernels differ.")
 
-    _windows: dict[str, Window] = PrivateAttr({})
+    _windows: dict[str, KernelWindow] = PrivateAttr({})
 
     def fit(self, kind: Kind) -> None:
         if self.stride > self.kernel:
@@ -70,7 +70,7 @@ class Convolutional(Neat):
             raise ValueError(f"`filters` and `pool` give {self.features():,} features; the limit is {MOST_FEATURES:,}")
         super().fit(kind)
 
-    def windows(self) -> dict[str, Window]:
+    def windows(self) -> dict[str, KernelWindow]:
         """By the path of the eye."""
         return self._windows
 
@@ -96,10 +96,10 @@ class Convolutional(Neat):
     def genome_bytes(self) -> int:
         return 4 * self.weight_count() + 13 * (self.linked_inputs() + 1) * self._outputs
 
-    def _window(self, eye: Eye, first: int) -> Window:
+    def _window(self, eye: Eye, first: int) -> KernelWindow:
         layers = len(eye.senses()) // (eye.rows * eye.width)
         steps = (3 * eye.width, 3, 1) if eye.channels == "color" else (eye.width, 1, eye.rows * eye.width)
         sides = eye.rows, eye.width
         kernel = [min(self.kernel, side) for side in sides]
         pool = [min(cells, math.ceil(side / self.stride)) for cells, side in zip(self.pool, sides, strict=True)]
-        return Window._make([first, *steps, *sides, layers, *kernel, self.stride, *pool])
+        return KernelWindow._make([first, *steps, *sides, layers, *kernel, self.stride, *pool])

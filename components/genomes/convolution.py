@@ -4,7 +4,7 @@ from typing import Self
 
 import numpy as np
 
-from components.brains.convolution import Convolutional, Window
+from components.brains.convolution import Convolutional, KernelWindow
 from components.component import Array
 from components.genomes.encoding import Circuit, Encoding, expect, matched, relaid
 from components.genomes.neat import WEIGHT_DISTANCE, NeatEncoding
@@ -19,7 +19,7 @@ class ConvolutionalEncoding(Encoding, of=Convolutional):
         super().__init__(kind)
         self.neat = NeatEncoding(kind)
         self.eyes = {f"kernels.{path}": eye for path, eye in kind.each(Eye).items()}
-        self.windows: dict[str, Window] = {f"kernels.{path}": found for path, found in self.brain.windows().items()}
+        self.windows = {f"kernels.{path}": found for path, found in self.brain.windows().items()}
         seen = np.zeros(self.inputs, bool)
         for window in self.windows.values():
             seen[window.first : window.first + window.rows * window.columns * window.layers] = True
@@ -98,7 +98,7 @@ class ConvolutionalEncoding(Encoding, of=Convolutional):
         ]
 
 
-def _middles(window: Window) -> Array:
+def _middles(window: KernelWindow) -> Array:
     """(regions, taps) inputs."""
     rows, columns = (
         ((np.arange(cells) + 0.5) * side / cells - size / 2).astype(np.int64).clip(0, side - size)

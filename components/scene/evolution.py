@@ -97,7 +97,7 @@ class Generational(Settings):
         return fitness if self.floor is None else np.maximum(fitness, self.floor)
 
 
-class Realtime(Settings):
+class RealtimeRules(Settings):
     """One world goes on, and creatures breed by their `division` or `mating`. A case named `realtime` applies."""
 
     cap: int = setting(500, "No births, drops or crops take an arena's population past this.", ge=1)
@@ -108,7 +108,7 @@ class Evolution(Settings):
     """The phases of one kind. With both, the last generation founds the real-time population."""
 
     generational: Generational | None = setting(None, "The first phase.")
-    realtime: Realtime | None = setting(None, "The second phase.")
+    realtime: RealtimeRules | None = setting(None, "The second phase.")
 
     @model_validator(mode="after")
     def _has_a_phase(self) -> Self:

@@ -33,7 +33,7 @@ class Space(Settings):
         return max(round(seconds / self.step), 1)
 
 
-class Evaluation(Settings):
+class EvaluationRules(Settings):
     """How `evaluate` tries brains: in episodes, with every ramp at its end. A case named `evaluation` applies."""
 
     kind: KindName | None = setting(None, "Whose brains are tried. Default: the first kind that evolves.")
@@ -70,7 +70,7 @@ class Scene(Settings):
     spawn: dict[Name, Spawn] = setting({}, "What does exist, and where. Spawners act in the order written.")
     measures: dict[Name, Measure] = setting({}, "What is recorded for each creature.")
     evolution: dict[KindName, Evolution] = setting({}, "How each evolving kind evolves.")
-    evaluate: Evaluation = setting(Evaluation(), "How brains are judged.")
+    evaluate: EvaluationRules = setting(EvaluationRules(), "How brains are judged.")
     changes: dict[Name, Change] = setting({}, "Cases that come into force at stated times, each under its name.")
 
     _links: dict[str, Any] = PrivateAttr({})  # The variants that loading has made for its trials and changes.

@@ -3,7 +3,7 @@
 import numpy as np
 
 from components.component import Array
-from components.scene.evolution import Realtime
+from components.scene.evolution import RealtimeRules
 from components.space.placement import beside
 from components.storage.columns import Rows
 from components.storage.table import Table
@@ -15,7 +15,7 @@ Source = tuple[Table, Array, float]  # A row for each new thing, and the metres 
 def admitted(world: World, table: Table, arenas: Array, turn: Array) -> Array:
     """A mask of the newcomers to some arenas that the cap has room for: the lowest `turn` first, and ties by lot."""
     evolution = world.scene.evolution.get(table.name)
-    cap = ((evolution and evolution.realtime) or Realtime()).cap
+    cap = ((evolution and evolution.realtime) or RealtimeRules()).cap
     held = [table.arena[table.alive], *(new["arena"] for queued, new, _ in world.queue.spawns if queued is table)]
     room = cap - np.bincount(np.concatenate(held), minlength=world.arenas)
     allowed = (np.bincount(arenas, minlength=world.arenas) <= room)[arenas]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from components.body.look import Look, Shape, to_rgb
+from components.body.look import DrawnShape, Look, to_rgb
 from components.body.skeleton import Skeleton
 from components.component import Array
 from components.pose import Pose, Size
@@ -108,11 +108,11 @@ _STILL = np.zeros(0)
 def _parts(look: Look, skeleton: Skeleton | None) -> Array:
     rows = []
     bones = [
-        (Shape(at=(0, 0, 0), radius=1e-9, color=part.color, within=part.within, shadow=part.shadow), index)
+        (DrawnShape(at=(0, 0, 0), radius=1e-9, color=part.color, within=part.within, shadow=part.shadow), index)
         for index, part in enumerate(skeleton.parts.values() if skeleton else ())
     ]
     for shape, bone in [*((each, -1) for each in look.shapes.values()), *bones] or [
-        (Shape(at=(0, 0, 1), radius=1), -1)
+        (DrawnShape(at=(0, 0, 1), radius=1), -1)
     ]:
         color = to_rgb(shape.color) if shape.color else (-1, -1, -1)
         shadow = look.shadow and shape.shadow and not look.flat

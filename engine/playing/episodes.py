@@ -17,7 +17,7 @@ from components.world import World
 from engine import interruption
 from engine.playing.outcomes import Outcome
 from engine.playing.ramps import Progress, ease
-from engine.playing.repetition import Rehearsal
+from engine.playing.repetition import Repetition
 from engine.playing.scrambling import ELSEWHERE, Recordings, Shelf, arenas_that_fit, scrambled
 from engine.playing.sharing import companies
 from systems.schedule import install
@@ -178,20 +178,20 @@ def play_batch(episode: Episode, decks: Callable[[], dict[str, Deck]] | None = N
     """Plays it once; or again and again, if a kind with a brain has `repeat`, and gives each arena's last play."""
     phases = {kind: each.generational for kind, each in episode.scene.evolution.items() if kind in episode.lineups}
     minded = {kind: rules for kind, rules in phases.items() if rules and "brain" in episode.scene.kinds[kind]}
-    rehearsal = Rehearsal(
+    repetition = Repetition(
         {kind: (rules, rules.repeat) for kind, rules in minded.items() if rules.repeat}, episode.arenas
     )
     outcome, decks = None, decks or episode.recorded()
-    while outcome is None or rehearsal.going.any():
+    while outcome is None or repetition.going.any():
         with episode.open(decks) as world:
-            rehearsal.prepare(world)
+            repetition.prepare(world)
             while world.frame < episode.frames and world.stocked.any():
                 if interruption.asked.is_set():
                     raise interruption.Interrupted
                 world.advance()
             latest = outcome_of(world, episode)
-            outcome = outcome.replayed(latest, rehearsal.going) if outcome else latest
-            rehearsal.note(world, latest.measures)
+            outcome = outcome.replayed(latest, repetition.going) if outcome else latest
+            repetition.note(world, latest.measures)
     return outcome
 
 

@@ -13,7 +13,7 @@ from components.world import World
 KEPT = ("brain", "memory")  # The components whose state a replay starts from.
 
 
-class Rehearsal:
+class Repetition:
     """The plays of one batch. An arena is done once no kind with `repeat` has gained enough in it."""
 
     def __init__(self, rules: dict[str, tuple[Generational, Repeat]], arenas: int) -> None:

@@ -10,7 +10,7 @@ from scipy.special import stdtrit
 
 from components.component import Array
 from engine.report.curves import estimate, quantities
-from engine.report.plots import COLORS, SMALL, WIDE, Plot, Table, plot, wrapped
+from engine.report.plots import COLORS, SMALL, WIDE, Plot, Tabulation, plot, wrapped
 from engine.report.records import Record, Series, X
 
 END = 0.1  # The share of a phase's rows, at its end, whose mean is a run's end value.
@@ -82,7 +82,7 @@ def _around(value: float, variance: float, freedom: float) -> Interval:
     return float(value), float(value - half), float(value + half)
 
 
-def contrast_table(caption: str, found: Sequence[Contrast]) -> Table:
+def contrast_table(caption: str, found: Sequence[Contrast]) -> Tabulation:
     rows = [
         (
             each.quantity * (each.against is None),
@@ -94,7 +94,7 @@ def contrast_table(caption: str, found: Sequence[Contrast]) -> Table:
         )
         for each in found
     ]
-    return Table(caption, ["", "group", "runs", "mean", "difference", "Hedges' g"], rows)
+    return Tabulation(caption, ["", "group", "runs", "mean", "difference", "Hedges' g"], rows)
 
 
 def with_interval(value: float | None, ends: tuple[float, float] | None) -> str:

@@ -8,7 +8,7 @@ from engine.evaluation.conditions import duration, subject
 from engine.evaluation.keeping import Depth
 from engine.evaluation.verdicts import CAVEAT, Evaluation
 from engine.report.comparison import Samples, dots, with_interval
-from engine.report.plots import COLORS, GREY, WIDE, Section, Table, plot
+from engine.report.plots import COLORS, GREY, WIDE, Section, Tabulation, plot
 from engine.report.rates import Basis, levelled
 from engine.report.records import Record
 
@@ -32,7 +32,7 @@ def verdicts(evaluation: Evaluation, depth: Depth) -> Section:
         [condition, *(with_interval(each[name].mean, each[name].ci95) if name in each else "" for name in names)]
         for condition, each in evaluation.measures.items()
     ]
-    table = Table("Every measure; those that add up are per creature per minute.", ["condition", *names], cells)
+    table = Tabulation("Every measure; those that add up are per creature per minute.", ["condition", *names], cells)
     claims = [(verdict.text, verdict.clear) for verdict in evaluation.verdicts]
     return Section("Verdicts", [chart], [table], claims, CAVEAT + BRIEF * (depth == "brief"))
 
@@ -54,7 +54,7 @@ def group_verdicts(groups: Mapping[str, Sequence[Evaluation]], depth: Depth) -> 
             ahead, runs = sum(gap > 0 for gap in gaps), len(samples[condition])
             rows.append((label, condition, f"{ahead} of {runs}", f"{len(gaps) - ahead} of {runs}"))
     headings = ["group", "against", "clearly ahead", "clearly behind"]
-    section.tables.append(Table("The runs whose brains differ from each control.", headings, rows))
+    section.tables.append(Tabulation("The runs whose brains differ from each control.", headings, rows))
     return section
 
 

@@ -20,7 +20,7 @@ from engine.report.descent import descent
 from engine.report.groups import differing, equally_long, settings
 from engine.report.network import network
 from engine.report.playback import play_back
-from engine.report.plots import Section, Table
+from engine.report.plots import Section, Tabulation
 from engine.report.records import Record
 from engine.runs.folder import When
 from engine.runs.lending import borrow
@@ -34,7 +34,7 @@ METHOD = (
 
 
 @dataclass
-class Page:
+class Document:
     """Filled by `describe` for one run, or by `compare` for several."""
 
     depth: Depth | None
@@ -174,11 +174,11 @@ def _facts(record: Record) -> dict[str, Any]:
     return facts | {"seed": str(facts["seed"]), "stop reason": facts["stop reason"] or "not yet"}
 
 
-def _roster(groups: Mapping[str, Sequence[Record]]) -> list[Table]:
+def _roster(groups: Mapping[str, Sequence[Record]]) -> list[Tabulation]:
     all_ = [settings(members[0]) for members in groups.values()]
     changes = [(key, *(each.get(key, "none") for each in all_)) for key in differing(all_)]
     runs = [(label, str(each.folder.path), *_facts(each).values()) for label in groups for each in groups[label]]
     return [
-        Table("", ["group", "folder", *(name.replace("_", " ") for name in FACTS)], runs),
-        Table("The settings that differ.", ["setting", *groups], changes),
+        Tabulation("", ["group", "folder", *(name.replace("_", " ") for name in FACTS)], runs),
+        Tabulation("The settings that differ.", ["setting", *groups], changes),
     ]

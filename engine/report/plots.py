@@ -56,7 +56,7 @@ class Plot:
 
 
 @dataclass(frozen=True)
-class Table:
+class Tabulation:
     caption: str
     headings: Sequence[str]
     rows: Sequence[Sequence[Any]]
@@ -66,7 +66,7 @@ class Table:
 class Section:
     title: str
     plots: list[Plot] = field(default_factory=list)
-    tables: list[Table] = field(default_factory=list)
+    tables: list[Tabulation] = field(default_factory=list)
     claims: list[tuple[str, bool]] = field(default_factory=list)  # Each verdict, and whether it is clear.
     note: str = ""
 

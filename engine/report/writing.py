@@ -12,7 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from components.errors import BadInput
 from engine.formats.files import write_text
 from engine.report.groups import grouped
-from engine.report.pages import Page
+from engine.report.pages import Document
 from engine.report.plots import house_style, writable
 from engine.report.records import Record, run_folders
 from engine.runs.folder import When
@@ -28,7 +28,7 @@ OPENING = re.compile(
 class Report:
     path: Path
     groups: dict[str, list[Record]]
-    page: Page
+    page: Document
 
     def json(self) -> dict[str, Any]:
         return {
@@ -61,7 +61,7 @@ def write_report(
         for path in list(run_folders(folder)) or [folder]:
             found.setdefault(path.resolve(), (Record.read(path), index))
     check_output("--to", to, ".html", ".htm", force=force or _is_report(to))
-    page = Page(None if evaluate == "none" else evaluate, generation, announce)
+    page = Document(None if evaluate == "none" else evaluate, generation, announce)
     distinct: dict[object, tuple[Record, int]] = {}  # A copy of a run, or the same seed played again, is no replicate.
     for record, index in found.values():
         key = (
@@ -90,7 +90,7 @@ def _is_report(path: Path) -> bool:
         return bool(OPENING.match(file.read(400)))
 
 
-def _rendered(page: Page) -> str:
+def _rendered(page: Document) -> str:
     templates = Environment(
         loader=PackageLoader("engine.report", "."), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )

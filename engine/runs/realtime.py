@@ -7,7 +7,7 @@ import numpy as np
 
 from components.genomes.fitting import Tell, carried, unheard
 from components.life.heritage import Heritage
-from components.scene.evolution import Realtime as Rules
+from components.scene.evolution import RealtimeRules
 from components.scene.scene import Scene
 from components.space.placement import confined
 from components.storage.columns import Rows
@@ -203,7 +203,7 @@ class Realtime:
 
 def length(scene: Scene) -> int:
     """The frames of real time up to the scene's own end."""
-    rules = [each.realtime for each in scene.evolution.values() if each.realtime] or [Rules()]
+    rules = [each.realtime for each in scene.evolution.values() if each.realtime] or [RealtimeRules()]
     return round(max(each.seconds for each in rules) / scene.world.step)
 
 

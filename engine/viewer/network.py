@@ -19,7 +19,7 @@ MOST_NODES = 80  # In a column. Of more, only those at an end of a drawn link ar
 HEIGHT, TOP, LEFT, RIGHT = 236, 30, 96, WIDTH - 104
 
 
-class Network:
+class NetworkLayout:
     """One genome, laid out once."""
 
     def __init__(self, kind: Kind, genome: Genome) -> None:
@@ -95,3 +95,6 @@ def _first_of_each(levels: Array, most: int) -> Array:
     present = np.unique(levels)
     firsts = [np.flatnonzero(levels == level)[: max(most // len(present), 1)] for level in present]
     return np.sort(np.concatenate([*firsts, np.zeros(0, int)]))[:most]
+
+
+Network = NetworkLayout  # As the inspector imports it.

@@ -18,7 +18,7 @@ WIDTH, HEIGHT = 290, 104
 MOST_POINTS = 150
 
 
-class Plot(NamedTuple):
+class Chart(NamedTuple):
     title: str
     unit: str  # of x, as a format
     series: dict[str, list[tuple[float, float]]]
@@ -33,16 +33,16 @@ class Headcount:
         kinds = list(dict.fromkeys([*world.scene.creatures, *eaten] or world.tables))[:3]
         self._counts: dict[str, deque[tuple[float, float]]] = {kind: deque(maxlen=MOST_POINTS) for kind in kinds}
 
-    def plot(self) -> Plot:
+    def plot(self) -> Chart:
         """Counts once more, if the world has moved on."""
         if self._world.frame != self._frame:
             self._frame = self._world.frame
             for kind, counts in self._counts.items():
                 counts.append((self._world.time, len(self._world.tables[kind])))
-        return Plot("", "{:,.0f} s", {kind: list(counts) for kind, counts in self._counts.items()})
+        return Chart("", "{:,.0f} s", {kind: list(counts) for kind, counts in self._counts.items()})
 
 
-def curves(world: World, rows: Sequence[Row]) -> Iterator[Plot]:
+def curves(world: World, rows: Sequence[Row]) -> Iterator[Chart]:
     """Of the first evolving kind: fitness by generation, then lifetime, then the measure that it is judged by."""
     scene, first = world.scene, next(iter(world.scene.creatures), None)
     rows = [row for row in rows if row.get("kind") == first]
@@ -53,16 +53,16 @@ def curves(world: World, rows: Sequence[Row]) -> Iterator[Plot]:
         return [(x, y) for x, y in pairs if x is not None and y is not None]
 
     fitness = {name: points("generational", "generation", f"fitness_{name}") for name in ("mean", "best")}
-    yield Plot("FITNESS", "generation {:,.0f}", fitness)
-    yield Plot("LIFETIME", "{:,.0f} s", {"mean": points("realtime", "time", "lifetime_mean")})
+    yield Chart("FITNESS", "generation {:,.0f}", fitness)
+    yield Chart("LIFETIME", "{:,.0f} s", {"mean": points("realtime", "time", "lifetime_mean")})
     if metric := scene.evaluate.metric or next(iter(scene.measures), None):
         if later := points("realtime", "time", metric):
-            yield Plot(metric.upper(), "{:,.0f} s", {"mean": later})
+            yield Chart(metric.upper(), "{:,.0f} s", {"mean": later})
         else:
-            yield Plot(metric.upper(), "generation {:,.0f}", {"mean": points("generational", "generation", metric)})
+            yield Chart(metric.upper(), "generation {:,.0f}", {"mean": points("generational", "generation", metric)})
 
 
-def plot_card(plot: Plot, scale: float) -> Image | None:
+def plot_card(plot: Chart, scale: float) -> Image | None:
     series = {name: np.array(points, float) for name, points in plot.series.items() if points}
     if not series:
         return None

@@ -22,7 +22,7 @@ from systems.system import System
 HOVER = 0.005  # Metres that keep a plain body off the ground.
 
 
-class Party(NamedTuple):
+class Held(NamedTuple):
     """The rows of a table that Bullet holds in this frame."""
 
     table: Table
@@ -67,21 +67,21 @@ class Articulating(System):
                 pose.velocity[rows, :2] = (ends - starts) / world.step
 
 
-def _walking(rigs: Rigs, step: float) -> Party:
+def _walking(rigs: Rigs, step: float) -> Held:
     table = rigs.table
     fastest = np.maximum(table[Gait].speed, abs(table[Pose].velocity).max(1))
-    return Party(table, np.arange(len(table)), rigs.anatomy.extent + fastest * step + SKIN)
+    return Held(table, np.arange(len(table)), rigs.anatomy.extent + fastest * step + SKIN)
 
 
 def _extent(table: Table, step: float) -> Array:
     return table[Size].radius + table[Size].length / 2 + np.hypot(*table[Pose].velocity.T[:2]) * step
 
 
-def _sliding(table: Table, rows: Array, step: float) -> Party:
-    return Party(table, rows, _extent(table, step)[rows])
+def _sliding(table: Table, rows: Array, step: float) -> Held:
+    return Held(table, rows, _extent(table, step)[rows])
 
 
-def _meetings(world: World, table: Table, walkers: list[Party]) -> Array:
+def _meetings(world: World, table: Table, walkers: list[Held]) -> Array:
     """(2, meetings): a plain body's row, and a skeleton that could touch it, counted through all the walkers."""
     extent, found, first = _extent(table, world.step), [], 0
     for party in walkers:
@@ -92,7 +92,7 @@ def _meetings(world: World, table: Table, walkers: list[Party]) -> Array:
     return np.concatenate(found, axis=1)
 
 
-def _homes(grounds: Grounds, parties: list[Party]) -> list[Array]:
+def _homes(grounds: Grounds, parties: list[Held]) -> list[Array]:
     columns = [(table.arena[rows], table[Pose].position[rows], extent) for table, rows, extent in parties]
     homes = grounds.homes(*map(np.concatenate, zip(*columns, strict=True)))
     return np.split(homes, np.cumsum([len(party.rows) for party in parties])[:-1])

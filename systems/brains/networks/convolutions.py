@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from numba import njit
 
-from components.brains.convolution import Convolutional, Window
+from components.brains.convolution import Convolutional, KernelWindow
 from components.component import Array
 from components.genomes.convolution import ConvolutionalEncoding
 from components.scene.kind import Kind
@@ -20,7 +20,7 @@ from systems.brains.networks.synapses import Synapses
 class Kernels(Synapses):
     """(slots, taps, filters) weights for one eye."""
 
-    def __init__(self, window: Window, filters: int, device: str) -> None:
+    def __init__(self, window: KernelWindow, filters: int, device: str) -> None:
         super().__init__(window.taps, filters, np.float32, device)
         self.window = window
         self._reach = _reach(window)
@@ -60,7 +60,7 @@ class Convolutions(Circuits, of=Convolutional):
         activity[:, first:] = linked[:, : activity.shape[1] - first]
 
 
-def _reach(window: Window) -> tuple[Array, Array, Array, Array, int]:
+def _reach(window: KernelWindow) -> tuple[Array, Array, Array, Array, int]:
     """For each of an eye's inputs, the run `starts[i]:starts[i + 1]` of the patches that it lies in, and its taps
     there. Then each patch's region, and the number of regions. Patches overhang the right and bottom edges."""
     high, wide = -(-window.rows // window.stride), -(-window.columns // window.stride)

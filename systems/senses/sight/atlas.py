@@ -10,7 +10,7 @@ from numba import njit
 from components.component import Array
 from components.senses.eye import Eye
 from systems.senses.sight.canvas import WIDTH, Canvas, NoOpenGL
-from systems.senses.sight.optics import PATCH, Optics, Tiles, View
+from systems.senses.sight.optics import PATCH, Optics, Sight, Tiles
 from systems.senses.sight.rays import trim
 
 LARGEST_SPRITE = 32  # Pixels. Drivers allow at least twice this.
@@ -21,7 +21,7 @@ ACROSS, DOWN = 4, 2  # Pixels that a software rasteriser shades at once. Tiles l
 class Shelf(NamedTuple):
     """Some viewers of one view, side by side in rows of tiles."""
 
-    view: View
+    view: Sight
     viewers: slice
     top: int  # Its first row of pixels.
     corners: Array  # As in `Tiles`.
@@ -33,7 +33,7 @@ class Page(NamedTuple):
     shelves: list[Shelf]
 
 
-def lay_out(views: list[View], tallest: int) -> list[Page]:
+def lay_out(views: list[Sight], tallest: int) -> list[Page]:
     """Needs no OpenGL, so any thread can do it."""
     pages = []
     for view in views:
@@ -63,14 +63,14 @@ def shared_canvas() -> Canvas:
     patches["start"][:, 1], patches["paint"] = (0.5, 0.75), (0x4080C0, 0xFFFFFF)
     patches["radius"], patches["solid"], patches["box"] = 0.1, 1, (0, 3, 0, 3)
     optics, lenses = Optics.of(Eye.model_validate({"columns": 3, "rows": 3})), np.full((1, 3), 0.5, np.float32)
-    (page,) = lay_out([View(optics, lenses, patches, np.zeros(0), slice(0), texture=True)], canvas.tallest)
+    (page,) = lay_out([Sight(optics, lenses, patches, np.zeros(0), slice(0), texture=True)], canvas.tallest)
     draw(page, canvas)  # The first frame can be blank.
     if draw(page, canvas)[0].canvas[:3, :3].tolist() != [[0, 0, 0], [0, 0xFF306090, 0], [0, 0, 0]]:
         raise NoOpenGL(f"the OpenGL driver ({canvas.driver}) drew a test picture wrongly")
     return canvas
 
 
-def _pages(views: list[View], tallest: int) -> Iterator[tuple[list[Shelf], int]]:
+def _pages(views: list[Sight], tallest: int) -> Iterator[tuple[list[Shelf], int]]:
     """Shelves and the height they fill. There is one page, unless it would be taller than the driver allows."""
     shelves: list[Shelf] = []
     top, tallest = 0, tallest - tallest // 16  # The canvas keeps some room to grow.

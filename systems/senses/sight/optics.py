@@ -51,7 +51,7 @@ class Optics(NamedTuple):
         return cls._make([eye.width, eye.rows, *angles, *map(float, (*eye.offset, eye.height, eye.range)), *flags])
 
 
-class View(NamedTuple):
+class Sight(NamedTuple):
     """What one eye of some creatures of a kind has before it. Both renderers draw from this."""
 
     optics: Optics
@@ -65,7 +65,7 @@ class View(NamedTuple):
 class Tiles(NamedTuple):
     """Some of a view's pictures. A pixel is 0 if empty, else 0xFFRRGGBB, or a tag above 24 bits of nearness."""
 
-    view: View
+    view: Sight
     viewers: slice
     canvas: Array  # (height, width) uint32
     corners: Array  # (viewers, 2) int32: the row and column of the canvas at which each picture begins

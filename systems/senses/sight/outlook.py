@@ -15,7 +15,7 @@ from components.space.shapes import Scenery
 from components.storage.tape import Replay
 from components.world import World
 from systems.senses.sight.culling import cull, focus
-from systems.senses.sight.optics import OTHER, PATCH, Optics, View
+from systems.senses.sight.optics import OTHER, PATCH, Optics, Sight
 from systems.senses.sight.retina import span
 
 _NO_LEAD = np.zeros((0, 2))
@@ -33,12 +33,12 @@ class Socket:
     span: slice  # of the table's inputs
     room: int = 0  # How many patches to expect: a hint, never a limit.
 
-    def view(self, inputs: Array, lenses: Array, *around: Array) -> View:
+    def view(self, inputs: Array, lenses: Array, *around: Array) -> Sight:
         patches = np.empty(self.room, PATCH)
         while (count := cull(self.optics, lenses, self.tags, *around, patches)) > len(patches):
             patches = np.empty(count + count // 2, PATCH)
             self.room = len(patches)
-        return View(self.optics, lenses, patches[:count], inputs, self.span, self.texture)
+        return Sight(self.optics, lenses, patches[:count], inputs, self.span, self.texture)
 
 
 class Outlook:
@@ -76,7 +76,7 @@ class Outlook:
         """About what its views cost, but for OpenGL."""
         return self._cost * len(self.table)
 
-    def survey(self, scenery: Scenery) -> Callable[[slice], list[View]]:
+    def survey(self, scenery: Scenery) -> Callable[[slice], list[Sight]]:
         """Gives what any thread can call in this frame, for each socket's view from some rows of the table."""
         table, pose, stands = self.table, self.table[Pose], []
         centres, lead, reach = self._search_circles()
@@ -90,7 +90,7 @@ class Outlook:
                 stand = base, heading, centres[:, :2] - base[:, :2]
             stands.append((table.inputs, focus(socket.optics, table.at(socket.path).fov), table.id, *stand))
 
-        def views(rows: slice) -> list[View]:
+        def views(rows: slice) -> list[Sight]:
             places = centres[rows], table.arena[rows], *scenery[:2]
             pairs = self._grid.between(*places, reach, key=(Outlook, table), ordered=self._batched)
             around = *pairs[:3], scenery.places, scenery.things, scenery.capsules

@@ -6,10 +6,10 @@ import numpy as np
 from numba import njit
 
 from components.component import Array
-from systems.senses.sight.optics import Tiles, View, f32
+from systems.senses.sight.optics import Sight, Tiles, f32
 
 
-def cast(view: View) -> Tiles:
+def cast(view: Sight) -> Tiles:
     """Draws a view's pictures, one below the other."""
     return Tiles(view, slice(None), *_cast(view.optics.columns, view.optics.rows, view.lenses, view.patches))
 
