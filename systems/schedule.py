@@ -11,17 +11,18 @@ from systems.brains.steering import Steering
 from systems.brains.thinking import Thinking
 from systems.evolution.measuring import Measuring
 from systems.metabolism.eating import Eating
+from systems.metabolism.hazard import HazardSystem
 from systems.metabolism.hunger import Hunger
-from systems.metabolism.hurting import Hurting
-from systems.physics.articulating import Articulating
+from systems.physics.body import BodySystem
 from systems.physics.bumping import Bumping
-from systems.physics.colliding import Colliding
 from systems.physics.driving import Driving
+from systems.physics.gait import GaitSystem
 from systems.physics.moving import Moving
-from systems.physics.propelling import Propelling
-from systems.physics.striding import Striding
-from systems.reproduction.courting import Courting
+from systems.physics.propulsion import PropulsionSystem
+from systems.physics.skeleton import SkeletonSystem
+from systems.physics.velocity import VelocitySystem
 from systems.reproduction.dividing import Dividing
+from systems.reproduction.mating import MatingSystem
 from systems.senses.feeling import Feeling
 from systems.senses.gauging import Gauging
 from systems.senses.hearing import Hearing
@@ -31,23 +32,23 @@ from systems.senses.scanning import Scanning
 from systems.senses.smelling import Smelling
 from systems.senses.vision import Vision
 from systems.system import Stage, System
-from systems.upkeep.ageing import Ageing, Regrowing
 from systems.upkeep.changing import Changing
-from systems.upkeep.fruiting import Fruiting
-from systems.upkeep.marking import Marking
+from systems.upkeep.crop import CropSystem
+from systems.upkeep.lifespan import LifespanSystem, Regrowing
 from systems.upkeep.settling import Settling
 from systems.upkeep.sounding import Sounding
 from systems.upkeep.spawning import Spawning
 from systems.upkeep.stopping import Stopping
+from systems.upkeep.trail import TrailSystem
 
 STAGES: dict[Stage, list[type[System]]] = {
-    "physics": [Driving, Propelling, Striding, Articulating, Colliding, Bumping, Moving],
+    "physics": [Driving, VelocitySystem, PropulsionSystem, GaitSystem, SkeletonSystem, BodySystem, Bumping, Moving],
     "senses": [Vision, Hearing, Feeling, Smelling, Locating, Scanning, Reckoning, Gauging],
     "brains": [Remembering, Thinking, Steering, Effecting],
-    "metabolism": [Eating, Hurting, Hunger],
-    "reproduction": [Dividing, Courting],
+    "metabolism": [Eating, HazardSystem, Hunger],
+    "reproduction": [Dividing, MatingSystem],
     "evolution": [Measuring],
-    "upkeep": [Sounding, Marking, Ageing, Regrowing, Fruiting, Spawning, Settling, Changing, Stopping],
+    "upkeep": [Sounding, TrailSystem, LifespanSystem, Regrowing, CropSystem, Spawning, Settling, Changing, Stopping],
 }
 
 

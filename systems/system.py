@@ -22,7 +22,8 @@ class System(esper.Processor):
 
     @classmethod
     def name(cls) -> str:
-        return re.sub(r"(?<!^)(?=[A-Z])", "_", cls.__name__).lower()
+        """What `profile` calls it: `GaitSystem` is `gait`."""
+        return re.sub(r"(?<!^)(?=[A-Z])", "_", cls.__name__).lower().removesuffix("_system")
 
     @classmethod
     def applies(cls, world: World) -> bool:

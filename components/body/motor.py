@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from components.component import Array, Column, Component, State, column, setting
-from components.pose import Pose
+from components.pose import Pose, forward
 from components.scene.kind import Kind
 from components.scene.scene import Scene
 
@@ -41,6 +41,20 @@ class Drive(Motor):
         drive.outputs[:, 0] = effort if drive.reverse else 2 * effort - 1
         turn = swerve / (drive.turn * np.radians(step) + 1e-12)
         drive.outputs[:, 1] = np.minimum(np.maximum(turn, -1), 1)
+
+
+class Velocity(Motor):
+    """Moves in any direction, and faces the way it goes. `east` and `north` each give up to `speed` along that axis."""
+
+    type: Literal["velocity"] = setting("velocity", "The outputs are a velocity.")
+    momentum: Column = column(0.0, "The share of the last frame's velocity that is added to it.", low=0, high=0.99)
+
+    def actions(self) -> list[str]:
+        return ["east", "north"]
+
+    @staticmethod
+    def command(motor: Motor, pose: Pose, swerve: Array, effort: Array, step: float) -> None:
+        motor.outputs[:] = forward(pose.heading + swerve) * effort[:, None]
 
 
 class Stamina(Component):

@@ -1,4 +1,4 @@
-"""Motors other than the plain drive: by velocity, by throttle, by a switch, and adrift."""
+"""The motors of ported scenes: by throttle, by a switch, and adrift."""
 
 from typing import Literal
 
@@ -6,21 +6,7 @@ import numpy as np
 
 from components.body.motor import Motor
 from components.component import Array, Column, State, column, setting
-from components.pose import Pose, forward
-
-
-class Velocity(Motor):
-    """Moves in any direction, and faces the way it goes. `east` and `north` each give up to `speed` along that axis."""
-
-    type: Literal["velocity"] = setting("velocity", "The outputs are a velocity.")
-    momentum: Column = column(0.0, "The share of the last frame's velocity that is added to it.", low=0, high=0.99)
-
-    def actions(self) -> list[str]:
-        return ["east", "north"]
-
-    @staticmethod
-    def command(motor: Motor, pose: Pose, swerve: Array, effort: Array, step: float) -> None:
-        motor.outputs[:] = forward(pose.heading + swerve) * effort[:, None]
+from components.pose import Pose
 
 
 class Throttle(Motor):

@@ -34,7 +34,6 @@ def of(trial: Trial) -> dict[str, tuple[float, str]]:
             1e6 * read / bandwidth,
             f"Reading {read / 1e3:.0f} kB of inputs and weights at {bandwidth / 1e9:.0f} GB/s",
         ),
-        "colliding": (inside("do_physics"), "Bullet's step"),
     }
 
 

@@ -17,7 +17,7 @@ from engine.runs.profiling import first_world
 from engine.runs.realtime import Realtime
 from engine.runs.run import Limits
 from engine.runs.snapshot import Snapshot, save_world
-from systems.physics import colliding
+from systems.physics.body import BodySystem
 
 EPISODE, REAL_TIME, AGENTS = 12, SYNC_FRAMES + 50, 12
 
@@ -71,7 +71,7 @@ def places(run):
 
 @pytest.mark.parametrize("name", shipped())
 def test_a_scene_repeats_and_resumes_to_the_bit(name, runs, invariants, monkeypatch):
-    content, touching, step = shrunk(shipped()[name]), Counter(), colliding.Colliding.process
+    content, touching, step = shrunk(shipped()[name]), Counter(), BodySystem.process
     first, *later = stops(content.scene())
 
     def counted(system, world):
@@ -80,7 +80,7 @@ def test_a_scene_repeats_and_resumes_to_the_bit(name, runs, invariants, monkeypa
         got = [table[Pose].velocity for table in world.tables.values()]
         touching[world.frame // SYNC_FRAMES] += not all(map(np.allclose, wanted, got))
 
-    monkeypatch.setattr(colliding.Colliding, "process", counted)
+    monkeypatch.setattr(BodySystem, "process", counted)
     with runs.open("whole", content=content) as run:
         whole = run.play(Limits(frames=later[-1]))
         if isinstance(run.phase, Realtime):

@@ -9,7 +9,7 @@ from components.world import World
 from systems.system import System
 
 
-class Ageing(System):
+class LifespanSystem(System):
     """Removes whatever has reached the end of its lifespan."""
 
     needs = (Lifespan,)

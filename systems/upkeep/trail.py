@@ -6,7 +6,7 @@ from components.world import World
 from systems.system import System
 
 
-class Marking(System):
+class TrailSystem(System):
     """Removes the puffs that have faded, and leaves a mark under each creature that lays a trail."""
 
     reads = (Puff, Pose)

@@ -16,7 +16,7 @@ COLUMNS = "pose.position", "arena", "pose.velocity", "pose.heading", "size.radiu
 ANYWHERE = complex(np.inf, np.inf)
 
 
-class Colliding(System):
+class BodySystem(System):
     """Changes the velocities of bodies so that they end the frame apart, and on their own side of every wall."""
 
     needs = (Body,)
@@ -38,7 +38,7 @@ class Colliding(System):
         crowd = grid.between(*ours, *ours, crowd_reach, same=True, key=Body, period=period)
         walls = crowd.where(np.empty(0, np.int64))
         if count < len(bodies):
-            walls = grid.between(*ours, position[count:], arena[count:], wall_reach, key=Colliding, period=period)
+            walls = grid.between(*ours, position[count:], arena[count:], wall_reach, key=BodySystem, period=period)
         velocity = separate(bodies, count, *crowd[:3], *walls[:3], space.substeps, world.step)
         for table in loose:
             table[Pose].velocity[:, :2], velocity = velocity[: len(table)], velocity[len(table) :]

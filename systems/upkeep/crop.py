@@ -8,7 +8,7 @@ from components.world import World
 from systems.system import System
 
 
-class Fruiting(System):
+class CropSystem(System):
     """Scatters a crop around each place whose season has come."""
 
     needs = (Crop,)

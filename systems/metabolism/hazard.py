@@ -10,7 +10,7 @@ from components.world import World
 from systems.system import System
 
 
-class Hurting(System):
+class HazardSystem(System):
     """Takes energy from each creature that ends the frame touching a hazard."""
 
     needs = (Hazard,)

@@ -30,7 +30,7 @@ class Held(NamedTuple):
     extent: Array  # How far from its centre each can make contact.
 
 
-class Articulating(System):
+class SkeletonSystem(System):
     """Plays a frame of every skeleton, with the plain bodies that one could touch, and sets the velocities of both.
 
     Bullet keeps state that cannot be saved, so it starts afresh from the tables wherever a checkpoint can fall.

@@ -28,7 +28,7 @@ class Legs:
             self.gears[index] = -np.array([limb[0], limb @ foot]) / (limb @ limb)
 
 
-class Striding(System):
+class GaitSystem(System):
     """Moves each gait's cycle on, and gives every joint its target for the frame."""
 
     needs = (Gait,)

@@ -15,7 +15,7 @@ from components.world import World
 from systems.system import System
 
 
-class Courting(System):
+class MatingSystem(System):
     """Pairs creatures that signal near each other, the nearest first and ties by lot. In real time they breed."""
 
     needs = (Mating,)

@@ -1,28 +1,25 @@
-"""The motors that are not a plain drive."""
+"""The motors of ported scenes."""
 
 import numpy as np
 from numba import njit
 
-from components.classic.propulsion import Adrift, Switch, Throttle, Velocity
+from components.classic.propulsion import Adrift, Switch, Throttle
 from components.component import Array
 from components.pose import Pose
 from components.world import World
 from systems.system import System
 
 
-class Propelling(System):
-    """Sets the heading and velocity of everything with a velocity, throttle, switch or drift motor."""
+class PropulsionSystem(System):
+    """Sets the heading and velocity of everything with a throttle, switch or drift motor."""
 
     writes = (Throttle, Pose)
 
     @classmethod
     def applies(cls, world: World) -> bool:
-        return any(motor in table for motor in (Velocity, Throttle, Switch, Adrift) for table in world.tables.values())
+        return any(motor in table for motor in (Throttle, Switch, Adrift) for table in world.tables.values())
 
     def process(self, world: World) -> None:
-        for table in world.tables_with(Velocity):
-            motor, pose = table[Velocity], table[Pose]
-            _glide(motor.outputs, motor.speed, motor.momentum, pose.heading, pose.velocity)
         for table in world.tables_with(Throttle):
             throttle, pose = table[Throttle], table[Pose]
             limits = throttle.speed, throttle.turn, throttle.acceleration, throttle.overflow == "wrap"
@@ -39,15 +36,6 @@ class Propelling(System):
 def _along(heading: Array, pace: Array, velocity: Array) -> None:
     for row in range(len(pace)):
         velocity[row, 0], velocity[row, 1] = -np.sin(heading[row]) * pace[row], np.cos(heading[row]) * pace[row]
-
-
-@njit(cache=True)
-def _glide(outputs: Array, speed: Array, momentum: Array, heading: Array, velocity: Array) -> None:
-    for row in range(len(outputs)):
-        for axis in range(2):
-            velocity[row, axis] = speed[row] * outputs[row, axis] + momentum[row] * velocity[row, axis]
-        if velocity[row, 0] or velocity[row, 1]:
-            heading[row] = np.arctan2(-velocity[row, 0], velocity[row, 1])
 
 
 @njit(cache=True)
