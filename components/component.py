@@ -71,7 +71,7 @@ class Component(Settings):
 
     if TYPE_CHECKING:  # What `table[Component]` adds.
         path: ClassVar[str]  # "motor", "eyes.left"
-        inputs: ClassVar[Array]  # (entities, len(senses())) float32, written anew each frame
+        inputs: ClassVar[Array]  # (entities, len(senses())) float32, written anew for each decision
         outputs: ClassVar[Array]  # (entities, len(actions())) float32, from -1 to 1
 
     @classmethod

@@ -75,6 +75,7 @@ class World:
             name: Table(name, kind, creature=name in scene.creatures, measures=len(scene.measures))
             for name, kind in scene.kinds.items()
         }
+        self.intervals = {name: scene.interval(name) for name in scene.kinds}  # Frames between decisions.
         self._resources: dict[Any, Any] = {}
         self._with: dict[tuple[type[Component], ...], list[Table]] = {}
         self._name = f"formicary-{next(_serial)}"
@@ -122,7 +123,7 @@ class World:
 
     def become(self, scene: Scene) -> None:
         """Goes on as another scene, whose kinds have the same components."""
-        self.scene = scene
+        self.scene, self.intervals = scene, {name: scene.interval(name) for name in scene.kinds}
         self._drop_resources()
         for name, table in self.tables.items():
             table.become(scene.kinds[name], partial(self.dice, f"changes.{name}"))
@@ -144,6 +145,15 @@ class World:
         if components not in self._with:
             self._with[components] = [t for t in self.tables.values() if all(c in t for c in components)]
         return [table for table in self._with[components] if table.columns.count]
+
+    def due(self, table: Table, ago: int = 0) -> bool:
+        """Whether a kind senses and decides in this frame, or did so many frames ago."""
+        return (self.frame - ago) % self.intervals[table.name] == 0
+
+    def sensing(self, *components: type[Component]) -> list[Table]:
+        """Those of `tables_with` that are due in this frame."""
+        tables = self.tables_with(*components)
+        return tables and [table for table in tables if self.due(table)]
 
     def dice(self, name: str, arenas: Array) -> Dice:
         """Random draws for rows in some arenas. Each name has a stream of its own in each arena."""

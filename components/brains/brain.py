@@ -81,13 +81,17 @@ class Brain(Component):
 
     inherited = True
     shaping: ClassVar[tuple[str, ...]] = ()  # The settings that give a genome its meaning, so a saved one needs them.
-    free: ClassVar[tuple[str, ...]] = ("silence", "scramble", "mutation", "crossover")  # A trial may alter only these.
+    # A trial may alter only these.
+    free: ClassVar[tuple[str, ...]] = ("every", "silence", "scramble", "mutation", "crossover")
 
     silence: list[str] = setting(
         [], 'Channels cut off, by name, prefix or pattern ("eyes.*.food.*"). Inputs read 0; outputs are held at -1.'
     )
     scramble: list[str] = setting(
         [], "Channels that tell nothing: each gives its own recording from another world and moment. In episodes only."
+    )
+    every: float | None = setting(
+        None, "Seconds between decisions, to the nearest frame. Outputs are held. Default: every frame.", gt=0, le=1e6
     )
     activity = State("Its neurons: the outputs, then the hidden ones.", lambda brain: (brain.neurons(),), np.float32)
     neuron_count = State("How many neurons it has, inputs aside.")

@@ -138,6 +138,10 @@ class Scene(Settings):
         """How many of a kind its spawners start an arena with. A clump or a line counts as one."""
         return sum(spawn.initial for spawn in self.spawn.values() if spawn.kind == kind)
 
+    def interval(self, kind: str) -> int:
+        """The frames from one decision of a kind to the next."""
+        return self.world.frames(getattr(self.kinds[kind].get("brain"), "every", None) or 0)
+
     def span(self, kind: str, column: str) -> tuple[float, float]:
         """The lowest and highest that a per-entity setting can be, with what the kind's spawners change."""
         own = self.kinds[kind].columns()[column]

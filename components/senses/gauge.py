@@ -15,7 +15,7 @@ class Gauge(Component):
 
     measure: MeasureName = setting(..., "What it reads.")
     reads: Literal["now", "so_far"] = setting(
-        "now", "This frame's sample or the last frame's events, times `scale`; or the measure's result so far."
+        "now", "This frame's sample or the events since the last reading, times `scale`; or the result so far."
     )
     unit: float = setting(1.0, "The amount that reads as 1.", ge=1e-9, le=1e9)
 

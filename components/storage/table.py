@@ -34,7 +34,7 @@ class Table:
         self.senses, self.actions = kind.senses(), kind.actions()
         self.genomes = GenomePool()
         self.progress: dict[str, float] = {}  # How far each ramped column has come, 0 to 1.
-        self.sensed = np.zeros(0, np.int64)  # The ids whose senses are in `inputs`, once rows have moved on.
+        self.sensed = np.zeros(0, np.int64)  # The ids of those that took part in the last decision.
         self.thinned = True  # Whether its spawners have yet to look for losses.
         self.external = False  # A program outside writes `outputs`, in place of a brain.
         self._describe(kind)
@@ -42,6 +42,7 @@ class Table:
         self.columns = Columns(empty)
         self.waiting = Columns(empty)  # Entities that will appear at the frame in `born`.
         self._inputs = np.zeros((0, len(self.senses)), np.float32)
+        self._last = self._inputs  # A row for each of `sensed`.
         self._paths: dict[type, list[str]] = {}
         for path, component in self.components.items():
             for cls in type(component).__mro__:
@@ -100,7 +101,7 @@ class Table:
 
     @property
     def inputs(self) -> Array:
-        """(entities, senses) float32. Senses write all of it in each frame, so it is neither moved nor saved."""
+        """(entities, senses) float32. Senses write all of it for each decision, so it is neither moved nor saved."""
         if len(self._inputs) < len(self):
             self._inputs = np.resize(self._inputs, (len(self) + len(self) // 4, len(self.senses)))
         return self._inputs[: len(self)]
@@ -119,15 +120,19 @@ class Table:
         row = int(self.id.searchsorted(permanent_id))
         return row if row < len(self) and self.id[row] == permanent_id else None
 
+    def note_inputs(self, *, lasting: bool) -> None:
+        """Notes whose senses are in `inputs`, before rows move. A `lasting` copy is safe from later frames' writes."""
+        self.sensed, self._last = self.id.copy(), self.inputs.copy() if lasting else self.inputs
+
     def inputs_of(self, permanent_id: int) -> Array | None:
-        """What a creature sensed in the last frame; None for one that has not sensed yet."""
+        """What a creature sensed at its last decision; None for one that has not sensed yet."""
         rows = np.flatnonzero(self.sensed == permanent_id)
-        return self._inputs[rows[0]] if len(rows) else None
+        return self._last[rows[0]] if len(rows) else None
 
     def last_inputs(self) -> Array:
-        """(entities, senses): a copy of what each sensed in the last frame, and zeros for those that came later."""
+        """(entities, senses): a copy of what each sensed at the last decision, and zeros for those that came later."""
         found, stayed = np.zeros((len(self), len(self.senses)), np.float32), np.isin(self.sensed, self.id)
-        found[: stayed.sum()] = self._inputs[: len(stayed)][stayed]
+        found[: stayed.sum()] = self._last[stayed]
         return found
 
     def draft(self, count: int, rng: Draws, changes: dict[str, Any] | None = None) -> Rows:

@@ -1,5 +1,6 @@
 """A scene as a PettingZoo parallel environment: the arena that `evaluate` plays, with a policy in place of brains."""
 
+import math
 import pickle
 import weakref
 from collections.abc import Mapping, Sequence
@@ -51,7 +52,7 @@ class Team:
 
 
 class Environment(ParallelEnv):
-    """A step runs from one frame's brains to the next's, so that a policy senses and acts exactly when a brain would.
+    """A step runs from one decision to the next, so that a policy senses and acts exactly when a brain would.
 
     A reward is the step's change in fitness, so an episode's rewards add up to what evolution selects by.
     """
@@ -76,7 +77,9 @@ class Environment(ParallelEnv):
         refuse_scrambling(scene, "for the agents of an environment", [team.kind for team in self._teams])
         rules = generational(scene, self._teams[0].kind)
         seconds = scene.evaluate.seconds or (rules.seconds if rules else 60.0)
-        self.max_cycles = max_cycles or scene.world.frames(seconds)
+        self._stride = math.gcd(*(scene.interval(team.kind) for team in self._teams))  # Frames in a step.
+        self._frames = max_cycles * self._stride if max_cycles else scene.world.frames(seconds)
+        self.max_cycles = math.ceil(self._frames / self._stride)
         self.possible_agents = [name for team in self._teams for name in team.names]
         self.agents: list[str] = []
         self.observation_spaces: ByAgent = {}
@@ -123,7 +126,7 @@ class Environment(ParallelEnv):
         players = dict.fromkeys([*(team.kind for team in self._teams), *filter(self._brains.get, self._brains)])
         lineups = {kind: self._lineup(kind) for kind in players}
         worlds, trial = (int(self.np_random.integers(most)) for most in (2**62, len(self.scene.trials(0))))
-        self.episode = Episode(self.scene, lineups, self.max_cycles, (worlds,), trial=trial)
+        self.episode = Episode(self.scene, lineups, self._frames, (worlds,), trial=trial)
         self.world = self.episode.open()
         self._closer = weakref.finalize(self, World.close, self.world)
         self._closer.atexit = False
@@ -145,10 +148,10 @@ class Environment(ParallelEnv):
         world, before = self.world, self.agents
         world.enter()
         for team in self._teams:
-            self._command(team, actions)
-        for system in self._acting:
-            system.process(world)
-        over = world.frame >= self.max_cycles
+            if world.due(world.tables[team.kind]):
+                self._command(team, actions)
+        self._act()
+        over = world.frame >= self._frames
         rewards: ByAgent = {}
         gone: ByAgent = {}  # Their last observations, which are empty.
         infos: ByAgent = {agent: {} for agent in before}
@@ -190,13 +193,22 @@ class Environment(ParallelEnv):
         genomes = self._brains.get(kind) or [heredity.random(self.np_random) for _ in range(count)]
         return Lineup(genomes, seating(len(genomes), group, 1, self.np_random))
 
+    def _act(self) -> None:
+        """Plays the rest of this frame, and the others of the step. A trial or a change may have shorter intervals."""
+        world, tables = self.world, [self.world.tables[team.kind] for team in self._teams]
+        for system in self._acting:
+            system.process(world)
+        while world.frame % self._stride and world.frame < self._frames and not any(map(world.due, tables)):
+            world.advance()
+
     def _observe(self) -> ByAgent:
         """Plays the next frame as far as its brains."""
         for system in self._sensing:
             system.process(self.world)
         observations: ByAgent = {}
         for team in self._teams:
-            inputs = self.world.tables[team.kind].inputs.copy()
+            table = self.world.tables[team.kind]
+            inputs = table.inputs.copy() if self.world.due(table) else table.last_inputs()
             if team.unfelt:
                 inputs[:, team.unfelt] = 0
             observations.update(zip(team.living, inputs, strict=False))  # Any that a plugin has added come after.

@@ -151,7 +151,7 @@ class Entities:
 
     @property
     def inputs(self) -> Array:
-        """(entities, senses): a copy of what each sensed in the last frame; zeros for one that came in its course."""
+        """(entities, senses): a copy of what each sensed at the last decision; zeros for one that came later."""
         if not self._simulation.frame:
             raise BadInput("nothing has been sensed yet; `step` first")
         return self._table.last_inputs()

@@ -8,7 +8,6 @@ import numpy as np
 from components.brains.brain import Brain
 from components.component import Array
 from components.errors import BadInput
-from components.scene.kind import Kind
 from components.scene.scene import Scene
 from components.storage.tape import Deck, Recording, Replay, Tape
 from components.world import stream
@@ -41,7 +40,7 @@ def arenas_that_fit(scene: Scene, seats: Mapping[str, Array], frames: int) -> in
     size = sum(
         4 * _room(scene, name, seats) * steps * (channels.stop - channels.start)
         for name in scrambled(scene, frames)
-        for channels, steps in _layout(scene.kinds[name], frames)
+        for channels, steps in _layout(scene, name, frames)
     )
     return max(BATCH_BYTES // max(size, 1), 1)
 
@@ -65,9 +64,10 @@ class Recordings:
             room, tapes = _room(scene, name, seats), []
             draws = [stream(seed, "moments", name, world).random((room, 2)) for world in worlds.tolist()]
             starts, ends = np.concatenate(draws).T
-            for channels, steps in _layout(scene.kinds[name], frames):
+            for channels, steps in _layout(scene, name, frames):
                 values = np.zeros((len(starts), steps, channels.stop - channels.start), np.float32)
-                tapes.append(Tape(channels, values, np.zeros(len(starts), np.int64), steps + ends * (frames - steps)))
+                full = steps * scene.interval(name)  # The frames that fill it.
+                tapes.append(Tape(channels, values, np.zeros(len(starts), np.int64), full + ends * (frames - full)))
             self._kinds[name] = tapes, self.orders.get(name, np.zeros((len(worlds), 0), np.int64)), room, starts
 
     def recording(self) -> dict[str, Deck]:
@@ -91,11 +91,11 @@ def _room(scene: Scene, kind: str, seats: Mapping[str, Array]) -> int:
     return seats[kind].shape[1] if kind in seats else max(scene.initial(kind), 1)
 
 
-def _layout(kind: Kind, frames: int) -> Iterator[tuple[slice, int]]:
+def _layout(scene: Scene, name: str, frames: int) -> Iterator[tuple[slice, int]]:
     """The channels and the steps of each tape. Components have a tape each, so that a camera shortens no other."""
-    first = 0
+    kind, decisions, first = scene.kinds[name], -(-frames // scene.interval(name)), 0
     for names in (kind.senses(), kind.actions()):
-        for _, group in groupby(names, lambda name: name.partition(".")[0]):
+        for _, group in groupby(names, lambda channel: channel.partition(".")[0]):
             width = len(list(group))
-            yield slice(first, first + width), max(min(frames, TRACK_BYTES // (4 * width)), 1)
+            yield slice(first, first + width), max(min(decisions, TRACK_BYTES // (4 * width)), 1)
             first += width

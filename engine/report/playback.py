@@ -54,7 +54,8 @@ class Track:
         self.speeds.append(float(np.hypot(*table[Pose].moved[0])) / world.step)
         if Brain in table:
             self.activity.append(table[Brain].activity[0, :NOTED].copy())
-        if Spiking in table and isinstance(network := world.resource(Minds, table.name).network, Spikes):
+        fired = Spiking in table and world.due(table, ago=1)
+        if fired and isinstance(network := world.resource(Minds, table.name).network, Spikes):
             own = network.spikes[(network.spikes[:, 0] == 0) & (network.spikes[:, 1] < MOST_NEURONS), 1:]
             self.spikes.append(own + np.array([0, world.time - world.step]))
         for path, eye in table.kind.each(Eye).items():

@@ -15,7 +15,7 @@ class Remembering(System):
     needs = writes = (Memory,)
 
     def process(self, world: World) -> None:
-        for table in world.tables_with(Memory):
+        for table in world.sensing(Memory):
             memory = table[Memory]
             _recall(
                 memory.outputs, memory.labels, memory.links, memory.visited, memory.at, memory.adding, memory.inputs

@@ -38,7 +38,7 @@ class Thinking(System):
 
     @torch_unthreaded()
     def process(self, world: World) -> None:
-        for table in world.tables_with(Brain):
+        for table in world.sensing(Brain):
             if table.external:
                 continue
             minds, genomes = world.resource(Minds, table.name), table.genomes
@@ -50,7 +50,7 @@ class Thinking(System):
                 deck.run(table, world.frame, inputs, 0, minds.scrambled)
             for start, stop in minds.unfelt:
                 inputs[:, start:stop] = 0
-            minds.network.advance(table, world.step)
+            minds.network.advance(table, world.step * world.intervals[table.name])
             outputs[:] = activity[:, : outputs.shape[1]]
             if deck:
                 deck.run(table, world.frame, outputs, len(table.senses), minds.scrambled)

@@ -27,12 +27,12 @@ class Feeling(System):
         return any(Touch in table or Posture in table for table in world.tables.values())
 
     def process(self, world: World) -> None:
-        for table in world.tables_with(Posture):
+        for table in world.sensing(Posture):
             anatomy, angles = world.resource(Anatomy, table.name), table[Skeleton].angles
             if anatomy.axes:
                 room = np.where(angles < 0, -anatomy.low, anatomy.high)
                 table[Posture].inputs[:] = (angles / np.where(room > 0, room, np.inf)).clip(-1, 1)
-        for table in world.tables_with(Touch):
+        for table in world.sensing(Touch):
             felt, jointed = table[Touch].inputs, Skeleton in table
             ours = _capsules(world, table, level=not jointed)
             felt[:] = (ours.ends[..., 2].min(2) <= ours.radius + FOOTING) if jointed else 0

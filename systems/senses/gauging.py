@@ -16,7 +16,7 @@ class Gauging(System):
 
     def process(self, world: World) -> None:
         measures = world.scene.measures
-        for table in world.tables_with(Gauge, Heritage):
+        for table in world.sensing(Gauge, Heritage):
             for gauge in table.each(Gauge):
                 measure = measures[gauge.measure]
                 kept = table.columns["measures"][:, list(measures).index(gauge.measure)]

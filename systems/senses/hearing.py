@@ -29,12 +29,14 @@ class Hearing(System):
                 pairs = world.resource(Grid).pairs(waves, table, limit + radius.max(), ordered=False)
                 fronts.append((*pairs, wave.radius, wave.loudness, wave.channel, stride, limit, wave.fade))
             for ear in table.each(Ear):
-                ear.level *= math.exp(-world.step / ear.hold) if ear.hold else 0.0
+                if world.due(table, ago=1):  # A sound fades only once it has been heard.
+                    ear.level *= math.exp(-world.step * world.intervals[table.name] / ear.hold) if ear.hold else 0.0
                 mount = _mounts(pose.heading, radius, math.radians(ear.side))
                 for front in fronts:
                     _hear(*front, mount, ear.mount, radius, pose.moved, ear.gain, ear.shade, ear.level)
                 ear.mount = mount
-                ear.inputs[:] = ear.level
+                if world.due(table):
+                    ear.inputs[:] = ear.level
 
 
 @njit(cache=True)

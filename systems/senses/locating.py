@@ -34,10 +34,10 @@ class Locating(System):
         return any(sense in table for sense in (Nearest, Speedometer) for table in world.tables.values())
 
     def process(self, world: World) -> None:
-        for table in world.tables_with(Nearest):
+        for table in world.sensing(Nearest):
             for sense in table.each(Nearest):
                 _search(world, table, sense)
-        for table in world.tables_with(Speedometer):
+        for table in world.sensing(Speedometer):
             meter, pose = table[Speedometer], table[Pose]
             _gauge(pose.velocity, pose.heading, _codes(MOTIONS, *meter.reads), meter.unit, meter.inputs)
 

@@ -21,16 +21,17 @@ class Reckoning(System):
         return any(sense in table for sense in senses for table in world.tables.values())
 
     def process(self, world: World) -> None:
-        for table in world.tables_with(Taste):
+        for table in world.sensing(Taste):
             table[Taste].inputs[:, 0] = table[Taste].last
-        for table in world.tables_with(Grazer):
+        for table in world.sensing(Grazer):
             table[Grazer].inputs[:] = table[Grazer].meal
-        for table in world.tables_with(Compass):
+        for table in world.sensing(Compass):
             table[Compass].inputs[:] = forward(table[Pose].heading)
         for table in world.tables_with(Odometer):
             odometer = table[Odometer]
             odometer.way += table[Pose].moved
-            odometer.inputs[:] = odometer.way / odometer.unit
-        for table in world.tables_with(Clock):
+            if world.due(table):
+                odometer.inputs[:] = odometer.way / odometer.unit
+        for table in world.sensing(Clock):
             angle = math.tau * world.time / table[Clock].period
             table[Clock].inputs[:] = math.sin(angle), math.cos(angle)

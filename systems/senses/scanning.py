@@ -19,7 +19,7 @@ class Scanning(System):
     writes = (Radar,)
 
     def process(self, world: World) -> None:
-        for table in world.tables_with(Radar):
+        for table in world.sensing(Radar):
             for radar in table.each(Radar):
                 readings = np.zeros(radar.inputs.shape, np.float32)
                 for others in (world.tables[kind] for kind in radar.of):

@@ -22,7 +22,7 @@ class Smelling(System):
     writes = (Smell,)
 
     def process(self, world: World) -> None:
-        for table in world.tables_with(Smell):
+        for table in world.sensing(Smell):
             smell, position, heading = table[Smell], table[Pose].position, table[Pose].heading
             if smell.on:
                 position, heading = world.resource(Anatomy, table.name).mount(smell.on, (0, smell.tip[1], 0))

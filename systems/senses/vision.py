@@ -23,7 +23,7 @@ class Vision(System):
     writes = (Eye,)
 
     def process(self, world: World) -> None:
-        outlooks = [world.resource(Outlook, table.name) for table in world.tables_with(Eye)]
+        outlooks = [world.resource(Outlook, table.name) for table in world.sensing(Eye)]
         for outlook in outlooks:
             for span in outlook.shut:
                 outlook.table.inputs[:, span] = 0

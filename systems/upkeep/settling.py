@@ -9,7 +9,7 @@ class Settling(System):
 
     def process(self, world: World) -> None:
         for table in world.tables.values():
-            if table.senses:
-                table.sensed = table.id.copy()
+            if table.senses and world.due(table):
+                table.note_inputs(lasting=world.intervals[table.name] > 1)
         world.frame += 1
         world.settle()

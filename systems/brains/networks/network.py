@@ -41,7 +41,7 @@ class Network:
                 held[slot] = values
 
     def advance(self, table: Table, step: float) -> None:
-        """Plays one frame of so many seconds. A network whose only state is its activity just thinks."""
+        """Makes one decision, which takes so many seconds. A network whose only state is its activity just thinks."""
         slots, inputs, activity = table[Heritage].genome, table.inputs, table[Brain].activity
         think = torch_unthreaded()(self.think)  # In whichever thread takes the share.
         with Shares(inputs.size / 600 + activity.size / 100, len(slots)) as shares:
