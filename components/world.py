@@ -13,7 +13,8 @@ import numpy as np
 
 from components.component import Array, Component
 from components.life.heritage import Heritage
-from components.scene.measure import EVENTS, EVENTS_OF_A_KIND
+from components.life.succession import Succession
+from components.scene.measure import EVENTS, EVENTS_OF_A_KIND, Measure
 from components.scene.scene import Scene
 from components.storage.columns import Rows
 from components.storage.dice import Dice, first_states
@@ -72,7 +73,7 @@ class World:
         self.streams: dict[str, np.random.Generator] = {}
         self.dice_states: dict[str, Array] = {}
         self.tables = {
-            name: Table(name, kind, creature=name in scene.creatures, measures=len(scene.measures))
+            name: Table(name, kind, creature=name in scene.creatures, measures=len(scene.measures), aged=scene.aged)
             for name, kind in scene.kinds.items()
         }
         self.intervals = {name: scene.interval(name) for name in scene.kinds}  # Frames between decisions.
@@ -185,8 +186,16 @@ class World:
     def record(self, table: Table, event: str, rows: Array, amounts: Array | float = 1.0, *, of: str = "") -> None:
         """Adds to the measures that count an event. Rows may repeat. `of` is the kind that was eaten or caught."""
         if table.creature:
-            for index in self.resource(_counters, event, of):
-                np.add.at(table.columns["measures"][:, index], rows, amounts)
+            for index, measure in self.resource(_counters, event, of):
+                counted = amounts * self.of_age(table, measure)[rows] if measure.age else amounts
+                np.add.at(table.columns["measures"][:, index], rows, counted)
+
+    def of_age(self, table: Table, measure: Measure) -> Array:
+        """A mask of those within a measure's `age`. Under `succession`, those who began an episode never are."""
+        assert measure.age
+        (first, last), birth = self.frames(measure.age), table.latest_birth
+        within = (self.frame - birth >= first) & (self.frame - birth < max(last, first + 1))
+        return within & (birth > 0) if Succession in table and not self.realtime else within
 
     def lives(self, kind: str) -> list[tuple[Rows, int]]:
         """The rows of a kind's creatures that have left, and of the living, each with the frame that they got to."""
@@ -237,13 +246,13 @@ class World:
         self._views.outdate()
 
 
-def _counters(world: World, event: str, other: str) -> list[int]:
-    """The places, among the scene's measures, of those that count an event."""
+def _counters(world: World, event: str, other: str) -> list[tuple[int, Measure]]:
+    """The measures that count an event, each after its place among the scene's."""
     if event not in EVENTS and not any(event in system.events for system in world.systems):
         raise ValueError(f'no system declares this event; give yours `events = ("{event}",)`')
     if event in EVENTS_OF_A_KIND and other not in world.tables:
         raise ValueError(f"`{event}` needs `of=`, with the name of a kind")
-    return [index for index, measure in enumerate(world.scene.measures.values()) if measure.counts(event, other)]
+    return [(index, each) for index, each in enumerate(world.scene.measures.values()) if each.counts(event, other)]
 
 
 def _heredity(world: World, kind: str) -> "Heredity":

@@ -39,6 +39,7 @@ from systems.upkeep.settling import Settling
 from systems.upkeep.sounding import Sounding
 from systems.upkeep.spawning import Spawning
 from systems.upkeep.stopping import Stopping
+from systems.upkeep.succession import SuccessionSystem
 from systems.upkeep.trail import TrailSystem
 
 STAGES: dict[Stage, list[type[System]]] = {
@@ -48,7 +49,18 @@ STAGES: dict[Stage, list[type[System]]] = {
     "metabolism": [Eating, HazardSystem, Hunger],
     "reproduction": [Dividing, MatingSystem],
     "evolution": [Measuring],
-    "upkeep": [Sounding, TrailSystem, LifespanSystem, Regrowing, CropSystem, Spawning, Settling, Changing, Stopping],
+    "upkeep": [
+        Sounding,
+        TrailSystem,
+        SuccessionSystem,
+        LifespanSystem,
+        Regrowing,
+        CropSystem,
+        Spawning,
+        Settling,
+        Changing,
+        Stopping,
+    ],
 }
 
 

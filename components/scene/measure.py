@@ -1,9 +1,9 @@
 """Measures: the numbers kept for each creature, which fitness, ramps, stops and verdicts are made of."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from components.component import Array, KindName, Name, Settings, setting
 
@@ -11,6 +11,8 @@ EVENTS_OF_A_KIND = ("ate", "gained", "harmed", "caught")
 EVENTS = (*EVENTS_OF_A_KIND, "mated", "children")
 SAMPLES = ("inside", "distance", "near", "alive", "column")
 SOURCES = (*EVENTS, "event", *SAMPLES)
+
+Age = Annotated[float, Field(ge=0, le=1e9)]
 
 # The logs have a column for each measure after these, so no measure can have one of their names.
 LOGGED = {
@@ -68,6 +70,7 @@ class Measure(Settings):
     count_to: int | None = setting(
         None, "For `near`: count no further than this. 1 makes it a yes or no.", ge=1, le=10**9
     )
+    age: tuple[Age, Age] | None = setting(None, "Count only from the first of these ages to the second, in seconds.")
     take: Literal["sum", "mean", "last", "min", "max"] = setting("sum", "How samples add up over a life.")
     scale: float = setting(1.0, "Multiplies the result.", ge=-1e9, le=1e9)
     at_least: float | None = setting(None, "A floor on the result.")
@@ -82,6 +85,8 @@ class Measure(Settings):
             raise ValueError(f"`{self.event}` is built in, so write `{self.event} = ...` in place of `event`")
         if given[0] not in SAMPLES and self.take not in ("sum", "mean"):
             raise ValueError(f'an event is counted, so `take` must be "sum" or "mean", not "{self.take}"')
+        if self.age and self.age[0] >= self.age[1]:
+            raise ValueError("`age` runs from a lower number of seconds to a higher, such as [0, 120]")
         return self
 
     @property
@@ -97,6 +102,6 @@ class Measure(Settings):
         return getattr(self, event) in (True, other) if event in EVENTS else event == self.event
 
     def result(self, kept: Array, frames: Array) -> Array:
-        """The measure of creatures that have lived so many frames, from what their table kept."""
+        """The measure of creatures for which it has counted in so many frames, from what their table kept."""
         value = self.scale * (kept / np.maximum(frames, 1) if self.take == "mean" else kept)
         return np.clip(value, self.at_least, self.at_most)

@@ -134,6 +134,11 @@ class Scene(Settings):
         phase = self.evolution[kind].generational if kind in self.evolution else None
         return phase is not None and phase.fitness.get(measure, 0) < 0
 
+    @property
+    def aged(self) -> bool:
+        """Whether some measure is limited to an age."""
+        return any(measure.age for measure in self.measures.values())
+
     def initial(self, kind: str) -> int:
         """How many of a kind its spawners start an arena with. A clump or a line counts as one."""
         return sum(spawn.initial for spawn in self.spawn.values() if spawn.kind == kind)

@@ -43,6 +43,17 @@ def beside(world: World, source: Table, rows: Array, table: Table, within: Array
     return new
 
 
+def redrafted(world: World, table: Table, spawners: Array, dice: Dice) -> Rows:
+    """Drafts an entity for each of some values of the column `spawner`, with what that spawner sets."""
+    changes = [*(spawn.changes for spawn in world.scene.spawn.values()), None]  # The last is for no spawner, -1.
+    new: Rows = {}
+    for spawner in np.unique(spawners).tolist():
+        mine = spawners == spawner
+        for name, values in table.draft(int(mine.sum()), dice.at(dice.arenas[mine]), changes[spawner]).items():
+            new.setdefault(name, np.empty((len(spawners), *values.shape[1:]), values.dtype))[mine] = values
+    return new
+
+
 def placed(world: World, name: str, dice: Dice) -> Rows:
     """Drafts what a spawner makes: an entity, a clump or a line for each row of the dice, which rise by arena."""
     spawn = world.scene.spawn[name]

@@ -88,6 +88,11 @@ class Rigs:
         self._ids, self._homes, self._origins = np.zeros(0, np.int64), np.zeros((0, 4), np.int64), np.zeros((0, 2))
         self._held = np.zeros((0, 4))  # The x, y, heading and strength that each has in Bullet.
 
+    def forget(self, ids: Array) -> None:
+        """Has some creatures built anew from the table, so that they keep none of the motion that Bullet holds."""
+        kept = ~np.isin(self._ids, ids)
+        self._ids, self._held, self._homes = self._ids[kept], self._held[kept], self._homes[kept]
+
     def write(self, ground: Ground, homes: Array, origins: Array, step: float) -> None:
         """Brings Bullet into line with the table, and sets each motor to reach its target in one frame."""
         table, pose, skeleton = self.table, self.table[Pose], self.table[Skeleton]

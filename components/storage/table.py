@@ -7,6 +7,7 @@ import numpy as np
 
 from components.component import Array, Component
 from components.life.heritage import GenomePool, Heritage
+from components.life.succession import Succession
 from components.pose import Pose
 from components.scene.kind import Kind
 from components.storage.columns import Columns, Rows
@@ -29,8 +30,9 @@ class Slices:
 class Table:
     """All entities of a kind. `table[Metabolism].energy` is an array with a value for each."""
 
-    def __init__(self, name: str, kind: Kind, *, creature: bool, measures: int) -> None:
+    def __init__(self, name: str, kind: Kind, *, creature: bool, measures: int, aged: bool = False) -> None:
         self.name, self.creature, self._measures = name, creature, measures if creature else 0
+        self._aged = aged  # Whether some measure is limited to an age.
         self.senses, self.actions = kind.senses(), kind.actions()
         self.genomes = GenomePool()
         self.progress: dict[str, float] = {}  # How far each ramped column has come, 0 to 1.
@@ -93,6 +95,11 @@ class Table:
     def born(self) -> Array:
         """The first frame that each took part in."""
         return self.columns["born"]
+
+    @property
+    def latest_birth(self) -> Array:
+        """The frame that each one's age counts from, which `succession` moves on."""
+        return np.maximum(self.born, self[Succession].born) if Succession in self else self.born
 
     @property
     def alive(self) -> Array:
@@ -199,6 +206,8 @@ class Table:
             row["outputs"] = np.zeros((1, len(self.actions)), np.float32)
         if self.creature:
             row["measures"] = np.zeros((1, measures))
+        if self.creature and self._aged:  # The frames in which each measure with an `age` has counted.
+            row["exposure"] = np.zeros((1, measures), np.int64)
         for name, value in self._values.items():
             row[name] = np.full(1, value if isinstance(value, float | int) else 0, np.float64)
         for path, component in self.components.items():

@@ -22,7 +22,7 @@ from engine.api.turns import in_turn
 from engine.content import check_memory
 from engine.content.problems import suggestion
 from engine.evaluation.conditions import generational, group_of, subject
-from engine.playing.episodes import Episode, Lineup, measured, seating
+from engine.playing.episodes import MEASURED, Episode, Lineup, measured, seating
 from engine.playing.scrambling import refuse_scrambling
 from engine.subjects import Subject
 from systems.brains.thinking import Thinking
@@ -233,7 +233,7 @@ class Environment(ParallelEnv):
         world, table = self.world, self.world.tables[team.kind]
         members = table[Heritage].member
         parts = [(left.rows, left.frame) for left in world.departures if left.kind == team.kind]
-        living = {"heritage.member": members, "measures": table.columns["measures"], "born": table.born}
+        living = {name: table.columns[name] for name in ("heritage.member", *MEASURED) if name in table.columns}
         were = []
         for rows, frame in [*parts, (living, world.frame)]:
             playing = rows["heritage.member"] >= 0

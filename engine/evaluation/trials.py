@@ -8,6 +8,7 @@ import numpy as np
 from components.component import Array
 from components.errors import BadInput
 from components.genomes.fitting import carried
+from components.scene.scene import Scene
 from components.values import Brains
 from components.world import stream
 from engine.content import Content
@@ -47,7 +48,7 @@ class Trials:
         episode = Episode(scene, lineups, frames, seed, device=self.device, shelf=shelf)
         outcome = play(episode, self.mapper)
         measures, minutes = outcome.measures[kind], outcome.frames[kind].mean(1) * scene.world.step / 60
-        means = {name: values.mean(1) / (minutes if scene.per_minute(name) else 1) for name, values in measures.items()}
+        means = {name: _mean(scene, name, measures[name], outcome.exposure[kind][name], minutes) for name in measures}
         judge = conditions.generational(base, kind) if subject(base)[1] == "fitness" else None
         return {"fitness": judge.fitness_of(measures).mean(1)} | means if judge else means
 
@@ -68,6 +69,19 @@ class Trials:
         seats = each * np.arange(self.arenas)[:, None] + np.arange(size) % each
         drawn = RandomGenomes(condition.scene.kinds[kind], (self.seed, FRESH), kind, np.arange(each * self.arenas))
         return RandomLineup(drawn, seats)
+
+
+def _mean(scene: Scene, name: str, values: Array, seconds: Array, minutes: Array) -> Array:
+    """(arenas,) from (arenas, seats). An `age` goes by the seconds spent at it; an arena with none has 0."""
+    measure = scene.measures[name]
+    if not measure.age:
+        return values.mean(1) / (minutes if scene.per_minute(name) else 1)
+    if scene.per_minute(name):
+        total, weight = values.sum(1), seconds.sum(1) / 60
+    else:
+        weights = seconds if measure.take == "mean" else seconds > 0
+        total, weight = (values * weights).sum(1), weights.sum(1)
+    return total / np.where(weight > 0, weight, np.inf)
 
 
 def evaluate(

@@ -23,6 +23,8 @@ from engine.playing.sharing import companies
 from systems.schedule import install
 from systems.upkeep.spawning import Founders, stock
 
+MEASURED = ("measures", "born", "exposure")  # The columns that `measured` reads. Only an `age` brings the last.
+
 
 @dataclass(frozen=True)
 class Lineup:
@@ -146,16 +148,13 @@ def play(episode: Episode, mapper: Mapper = map) -> Outcome:
         by_trial |= {trial: wholes[-1].every(len(trials), place) for place, trial in enumerate(trials)}
     if len(by_trial) == 1:
         return wholes[0]
-    parts, measures, frames = [by_trial[trial] for trial in sorted(by_trial)], {}, {}
+    parts, worst = [by_trial[trial] for trial in sorted(by_trial)], {}
     for kind in episode.lineups:
-        rules, worst = episode.scene.generational.get(kind), None
-        if rules and rules.take == "worst":
-            worst = np.argmin([rules.fitness_of(part.measures[kind]) for part in parts], 0)
-        measures[kind] = {
-            name: _taken([part.measures[kind][name] for part in parts], worst) for name in episode.scene.measures
-        }
-        frames[kind] = _taken([part.frames[kind] for part in parts], worst)
-    return Outcome.of(wholes, measures, frames, np.sum([part.ends for part in parts], 0))
+        if (rules := episode.scene.generational.get(kind)) and rules.take == "worst":
+            worst[kind] = np.argmin([rules.fitness_of(part.measures[kind]) for part in parts], 0)
+    ends = np.sum([part.ends for part in parts], 0)
+    outcome = Outcome.of(parts, lambda kind, trials: _taken(trials, worst.get(kind)), ends)
+    return replace(outcome, agent_steps=sum(whole.agent_steps for whole in wholes))
 
 
 def _taken(trials: list[Array], chosen: Array | None) -> Array:
@@ -166,12 +165,7 @@ def _taken(trials: list[Array], chosen: Array | None) -> Array:
 def play_trial(episode: Episode, mapper: Mapper) -> Outcome:
     """Plays an episode batch by batch. An executor's `map` spreads the batches, and changes no result."""
     parts = list(mapper(play_batch, episode.batches()))
-    measures = {
-        kind: {name: np.concatenate([part.measures[kind][name] for part in parts]) for name in episode.scene.measures}
-        for kind in episode.lineups
-    }
-    frames = {kind: np.concatenate([part.frames[kind] for part in parts]) for kind in episode.lineups}
-    return Outcome.of(parts, measures, frames, np.concatenate([part.ends for part in parts]))
+    return Outcome.of(parts, lambda _, batches: np.concatenate(batches), np.concatenate([part.ends for part in parts]))
 
 
 def play_batch(episode: Episode, decks: Callable[[], dict[str, Deck]] | None = None) -> Outcome:
@@ -197,24 +191,35 @@ def play_batch(episode: Episode, decks: Callable[[], dict[str, Deck]] | None = N
 
 def outcome_of(world: World, episode: Episode) -> Outcome:
     """The players' measures: those of the dead as they were when they died."""
-    measures = {}
+    measures, exposure = {}, {}
     for kind, lineup in episode.lineups.items():
-        results = np.zeros((lineup.seats.size, len(world.scene.measures)))
+        results, seconds = np.zeros((2, lineup.seats.size, len(world.scene.measures)))
         for rows, frame in world.lives(kind):
             playing = rows["heritage.member"] >= 0
             results[rows["heritage.member"][playing]] = measured(world.scene, rows, frame)[playing]
-        measures[kind] = dict(zip(world.scene.measures, results.T.reshape(-1, *lineup.seats.shape), strict=True))
+            seconds[rows["heritage.member"][playing]] = exposed(world.scene, rows, frame)[playing] * world.step
+        measures[kind], exposure[kind] = (
+            dict(zip(world.scene.measures, each.T.reshape(-1, *lineup.seats.shape), strict=True))
+            for each in (results, seconds)
+        )
     ends = [np.bincount(table.arena, table[Pose].position.sum(1), world.arenas) for table in world.tables.values()]
     lasted = np.where(world.stocked, world.frame, world.vacated)[:, None]
     frames = {kind: lasted.repeat(lineup.seats.shape[1], 1) for kind, lineup in episode.lineups.items()}
-    return Outcome(measures, frames, world.counts["agent_steps"], np.sum(ends, 0), world.capped)
+    return Outcome(measures, exposure, frames, world.counts["agent_steps"], np.sum(ends, 0), world.capped)
+
+
+def exposed(scene: Scene, rows: Rows, frame: int) -> Array:
+    """(creatures, measures): the frames in which each measure has counted for some rows of a table."""
+    aged = [bool(measure.age) for measure in scene.measures.values()]
+    return np.where(aged, rows.get("exposure", 0), (frame - rows["born"])[:, None])
 
 
 def measured(scene: Scene, rows: Rows, frame: int) -> Array:
     """(creatures, measures): what some rows of a table have come to by a frame."""
-    results = np.empty_like(rows["measures"])
+    results, lived = np.empty_like(rows["measures"]), frame - rows["born"]
     for index, measure in enumerate(scene.measures.values()):
-        results[:, index] = measure.result(rows["measures"][:, index], frame - rows["born"])
+        frames = rows["exposure"][:, index] if measure.age else lived
+        results[:, index] = measure.result(rows["measures"][:, index], frames)
     return results
 
 

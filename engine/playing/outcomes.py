@@ -1,30 +1,40 @@
 """What an episode gave, and how several plays add up."""
 
 import hashlib
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
 from components.component import Array
+
+BySeat = dict[str, dict[str, Array]]  # By kind, then by measure: (arenas, group size)
 
 
 @dataclass(frozen=True)
 class Outcome:
     """What an episode gave."""
 
-    measures: dict[str, dict[str, Array]]  # by kind, then by measure: (arenas, group size)
+    measures: BySeat
+    exposure: BySeat  # The seconds for which each measure counted.
     frames: dict[str, Array]  # by kind: (arenas, group size) the length of the play that those measures are from
     agent_steps: int
     ends: Array  # (arenas,) the sum of the coordinates at which everything ended
     capped: frozenset[str]  # The kinds that met their cap.
 
     @classmethod
-    def of(
-        cls, parts: list["Outcome"], measures: dict[str, dict[str, Array]], frames: dict[str, Array], ends: Array
-    ) -> "Outcome":
-        """What some plays come to together."""
+    def of(cls, parts: list["Outcome"], join: Callable[[str, list[Array]], Array], ends: Array) -> "Outcome":
+        """What some plays come to together. `join` makes one array of those that they gave a kind's seats."""
+        measures, exposure = (
+            {
+                kind: {name: join(kind, [each[kind][name] for each in played]) for name in names}
+                for kind, names in played[0].items()
+            }
+            for played in ([part.measures for part in parts], [part.exposure for part in parts])
+        )
+        frames = {kind: join(kind, [part.frames[kind] for part in parts]) for kind in measures}
         capped = frozenset(kind for part in parts for kind in part.capped)
-        return cls(measures, frames, sum(part.agent_steps for part in parts), ends, capped)
+        return cls(measures, exposure, frames, sum(part.agent_steps for part in parts), ends, capped)
 
     @property
     def digest(self) -> str:
@@ -32,17 +42,8 @@ class Outcome:
 
     def replayed(self, latest: "Outcome", arenas: Array) -> "Outcome":
         """What it comes to once the arenas in a mask have been played again."""
-        measures = {
-            kind: {name: np.where(arenas[:, None], latest.measures[kind][name], old) for name, old in found.items()}
-            for kind, found in self.measures.items()
-        }
-        frames = {kind: np.where(arenas[:, None], latest.frames[kind], old) for kind, old in self.frames.items()}
-        return Outcome.of([self, latest], measures, frames, self.ends + latest.ends)
+        return Outcome.of([latest, self], lambda _, both: np.where(arenas[:, None], *both), self.ends + latest.ends)
 
     def every(self, step: int, first: int) -> "Outcome":
         """That of every so-manyth arena. The steps and caps are those of the whole."""
-        measures = {
-            kind: {name: values[first::step] for name, values in found.items()} for kind, found in self.measures.items()
-        }
-        frames = {kind: values[first::step] for kind, values in self.frames.items()}
-        return replace(self, measures=measures, frames=frames, ends=self.ends[first::step])
+        return Outcome.of([self], lambda _, only: only[0][first::step], self.ends[first::step])

@@ -42,7 +42,9 @@ def topics(scene: Scene, kind: str, phase: str) -> Iterator[Topic]:
         yield Topic("Births and deaths", f"in {scene.world.log_every:g} s", turnover, outcome=False)
     for name, measure in scene.measures.items():
         rate = f"per creature in {scene.world.log_every:g} s" if measure.accumulates else "mean of the living"
-        yield Topic(f"Measure: {name}", "mean per episode" if phase == "generational" else rate, {name: name})
+        unit = "mean per episode" if phase == "generational" else rate
+        unit += f", at ages of {measure.age[0]:g} to {measure.age[1]:g} s" if measure.age else ""
+        yield Topic(f"Measure: {name}", unit, {name: name})
     for name in ramps(scene) if kind == scene.creatures[0] else ():
         yield Topic(f"Ramp: {name}", "value", {name: name}, outcome=False)
 

@@ -17,7 +17,7 @@ from components.values import Brains
 from components.world import World
 from engine.evaluation.conditions import generational, group_of, subject
 from engine.evaluation.trials import FRESH
-from engine.playing.episodes import Episode, Lineup, measured
+from engine.playing.episodes import MEASURED, Episode, Lineup, measured
 from systems.brains.networks.spikes import Spikes
 from systems.brains.thinking import Minds
 from systems.senses.sight.retina import picture
@@ -49,7 +49,7 @@ class Track:
         self.locate(table)
         if table.row_of(self.ids[0]) is None:
             return
-        rows = {name: table.columns[name][:1] for name in ("measures", "born")}
+        rows = {name: table.columns[name][:1] for name in MEASURED if name in table.columns}
         self.measures.append(measured(world.scene, rows, world.frame)[0])
         self.speeds.append(float(np.hypot(*table[Pose].moved[0])) / world.step)
         if Brain in table:

@@ -28,7 +28,8 @@ class Basis:
         parts = [scene.measures[name] for name in (dict(formula) or [column]) if name in scene.measures]
         if not any(part.take == "sum" for part in parts):
             return cls(formula=formula)
-        steady = all(part.accumulates for part in parts) and not scene.stops and not (formula and rules and rules.floor)
+        steady = all(part.accumulates and not part.age for part in parts)
+        steady = steady and not scene.stops and not (formula and rules and rules.floor)
         return cls(seconds or episode_seconds(scene), steady, formula)
 
     @property

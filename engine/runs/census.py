@@ -4,11 +4,12 @@ from typing import Any
 
 import numpy as np
 
+from components.component import Array
 from components.life.heritage import Heritage
 from components.storage.columns import Rows
 from components.values import Genome
 from components.world import Departure, World
-from engine.playing.episodes import measured
+from engine.playing.episodes import exposed, measured
 from engine.runs.logs import Row, lineage_rows
 
 LAST_BRAINS = 20  # How many of the latest dead are kept, so that an extinct population still leaves brains.
@@ -33,6 +34,8 @@ class Census:
             totals=(facts["totals"] + measured(self.world.scene, departure.rows, departure.frame).sum(0)).tolist(),
             cause=departure.cause,
         )
+        if self.world.scene.aged:
+            self.facts["exposure"] = self._exposure(departure.rows, departure.frame).tolist()
         self.last = [*departure.genomes, *self.last][:LAST_BRAINS]
         return self.lineage(
             departure.rows, departure.frame, destruction_time=self.offset + departure.frame, cause=departure.cause
@@ -46,15 +49,21 @@ class Census:
         return list(lineage_rows(rows["id"], rows["heritage.parents"], origin_time=born, **ending, **place, **traits))
 
     def row(self, *, close: bool = True) -> Row:
-        """Counted measures are per creature over a whole interval; the others are means over the living."""
+        """Counted measures are per creature over a whole interval; the others are means over the living.
+
+        One with an `age` goes by the time spent at that age, and by those that have reached it. With none, it is blank.
+        """
         world, table, facts, step = self.world, self.table, self.facts, self.world.step
-        ages, living = world.frame - table.born, measured(world.scene, table.columns.rows(), world.frame)
+        rows = table.columns.rows()
+        ages, living = world.frame - table.born, measured(world.scene, rows, world.frame)
         now = {name: world.counts[f"{name}.{table.name}"] for name in ("births", "immigrants")}
         now |= dict(deaths=facts["deaths"], lived=facts["lived"], spent=facts["lived"] + int(ages.sum()))
         totals = facts["totals"] + living.sum(0)
         before = facts["before"] or dict.fromkeys(now, 0) | {"totals": 0}
         since = {name: now[name] - before[name] for name in now}
+        exposure = self._exposure(rows, world.frame)
         if close:
+            now |= {"exposure": exposure.tolist()} if world.scene.aged else {}
             self.facts = facts | {"before": now | {"totals": totals.tolist()}}
         row: Row = {name: since[name] for name in ("births", "immigrants", "deaths")}
         row |= dict(
@@ -66,8 +75,15 @@ class Census:
             row |= dict(age_mean=float(ages.mean()) * step, age_max=int(ages.max()) * step)
             row["species"] = len(np.unique(table[Heritage].species))
             row |= {gene: float(table.columns[gene].mean()) for gene in table.kind.genes()}
-        rates = (totals - before["totals"]) * world.scene.world.log_every / (max(since["spent"], 1) * step)
+        gains, spans = (totals - before["totals"]) * world.scene.world.log_every, exposure - before.get("exposure", 0)
         for index, (name, measure) in enumerate(world.scene.measures.items()):
-            if measure.accumulates or len(table):
-                row[name] = float(rates[index] if measure.accumulates else living[:, index].mean())
+            if not measure.accumulates:
+                counted = living[rows["exposure"][:, index] > 0 if measure.age else slice(None), index]
+                row |= {name: float(counted.mean())} if len(counted) else {}
+            elif spent := spans[index] if measure.age else max(since["spent"], 1):
+                row[name] = float(gains[index] / (spent * step))
         return row
+
+    def _exposure(self, rows: Rows, frame: int) -> Array:
+        """(measures,) the frames in which each has counted, for the buried and for some more rows."""
+        return self.facts.get("exposure", 0) + exposed(self.world.scene, rows, frame).sum(0)

@@ -51,7 +51,7 @@ class Inspector:
         world, table, row = self.world, self.table, self.table.row_of(self.id)
         heritage, metabolism = self.component(Heritage), self.component(Metabolism)
         speed = math.hypot(*self.component(Pose).moved) / world.step
-        facts = [f"age {(world.frame - table.born[row]) * world.step:,.0f} s", f"{speed:.1f} m/s"]
+        facts = [f"age {(world.frame - table.latest_birth[row]) * world.step:,.0f} s", f"{speed:.1f} m/s"]
         if heritage:
             parents = " and ".join(str(parent) for parent in dict.fromkeys(heritage.parents.tolist()) if parent >= 0)
             facts += [f"generation {heritage.generation}", f"child of {parents}" if parents else "no known parents"]

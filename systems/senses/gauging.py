@@ -18,12 +18,14 @@ class Gauging(System):
         measures = world.scene.measures
         for table in world.sensing(Gauge, Heritage):
             for gauge in table.each(Gauge):
-                measure = measures[gauge.measure]
-                kept = table.columns["measures"][:, list(measures).index(gauge.measure)]
+                measure, index = measures[gauge.measure], list(measures).index(gauge.measure)
+                kept = table.columns["measures"][:, index]
                 if gauge.reads == "so_far":
-                    value = measure.result(kept, world.frame - table.born)
+                    frames = table.columns["exposure"][:, index] if measure.age else world.frame - table.born
+                    value = measure.result(kept, frames)
                 elif measure.source in SAMPLES:
                     value = measure.scale * sample(world, table, measure)
+                    value = value * world.of_age(table, measure) if measure.age else value
                 else:
                     value, gauge.counted = measure.scale * (kept - gauge.counted), kept
                 gauge.inputs[:, 0] = value / gauge.unit

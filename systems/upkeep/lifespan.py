@@ -1,8 +1,7 @@
 """Lifespans, and coming back."""
 
-import numpy as np
-
 from components.life.lifespan import Lifespan, Regrow
+from components.space.placement import redrafted
 from components.storage.columns import Rows
 from components.storage.table import Table
 from components.world import World
@@ -17,7 +16,7 @@ class LifespanSystem(System):
 
     def process(self, world: World) -> None:
         for table in world.tables_with(Lifespan):
-            age = (world.frame + 1.5 - table.born) * world.step  # To the nearest frame.
+            age = (world.frame + 1.5 - table.latest_birth) * world.step  # To the nearest frame.
             world.queue.remove(table, age > table[Lifespan].seconds, cause="expired")
 
 
@@ -41,9 +40,6 @@ class Regrowing(System):
 def _refill(world: World, table: Table, again: Rows) -> None:
     """Gives the copies the stores that their spawners would give new entities."""
     stores = [name for name in table.kind.spent() if name != "regrow.times"]
-    changes = [*(spawn.changes for spawn in world.scene.spawn.values()), None]  # The last is for no spawner, -1.
-    for spawner in np.unique(again["spawner"]).tolist() if stores else ():
-        mine = again["spawner"] == spawner
-        new = table.draft(int(mine.sum()), world.dice(f"regrow.{table.name}", again["arena"][mine]), changes[spawner])
-        for name in stores:
-            again[name][mine] = new[name]
+    if stores and len(again["id"]):
+        new = redrafted(world, table, again["spawner"], world.dice(f"regrow.{table.name}", again["arena"]))
+        again |= {name: new[name] for name in stores}

@@ -4,6 +4,7 @@ import numpy as np
 
 from components.component import Array
 from components.scene.evolution import Stop
+from components.storage.columns import Columns, Rows
 from components.world import World
 from systems.system import System
 
@@ -27,24 +28,25 @@ def _holds(world: World, kind: str, stop: Stop) -> Array:
     """A mask of arenas. For `any`, a creature that met the condition in the frame of its death counts too."""
     table = world.tables[kind]
     if stop.of == "all":
-        behind = ~_met(world, stop, table.columns["measures"], table.born)
+        behind = ~_met(world, stop, table.columns)
         return np.bincount(table.arena[behind], minlength=world.arenas) == 0
     holds = np.zeros(world.arenas, bool)
-    holds[table.arena[_met(world, stop, table.columns["measures"], table.born)]] = True
+    holds[table.arena[_met(world, stop, table.columns)]] = True
     for left in reversed(world.departures):
         if left.frame < world.frame:
             break
         if left.kind == kind:
-            holds[left.rows["arena"][_met(world, stop, left.rows["measures"], left.rows["born"])]] = True
+            holds[left.rows["arena"][_met(world, stop, left.rows)]] = True
     return holds
 
 
-def _met(world: World, stop: Stop, kept: Array, born: Array) -> Array:
-    """Which creatures have a measure at one of its bounds, or beyond. One that has just arrived has no measures yet."""
-    met = np.zeros(len(born), bool)
+def _met(world: World, stop: Stop, rows: Columns | Rows) -> Array:
+    """Which creatures have a measure at one of its bounds, or beyond. It must have counted for a frame."""
+    met = np.zeros(len(rows["born"]), bool)
     for index, (name, measure) in enumerate(world.scene.measures.items()):
         if name in stop.at_least or name in stop.at_most:
-            value = measure.result(kept[:, index], world.frame - born)
+            frames = rows["exposure"][:, index] if measure.age else world.frame - rows["born"]
+            value = np.where(frames > 0, measure.result(rows["measures"][:, index], frames), np.nan)
             met |= value >= stop.at_least.get(name, np.inf) - ROUNDING
             met |= value <= stop.at_most.get(name, -np.inf) + ROUNDING
-    return met & (born < world.frame)
+    return met
