@@ -28,7 +28,8 @@ def unused_kinds(scenes: Sequence[Scene]) -> set[str]:
 def unplaced(scenes: Sequence[Scene], own: Sequence[Layer], inherited: Sequence[Layer]) -> Iterator[Complaint]:
     """The kinds that layers describe in vain.
 
-    A file may declare one that senses name, and leave some of those that it inherits unused. A plugin can place any.
+    A file may declare one that senses name, or food for a click in the window to add, and may leave inherited ones
+    unused. A plugin can place any. Of those, only a name that looks mistyped is refused.
     """
     present, unused = set[str]().union(*map(placed, scenes)), unused_kinds(scenes)
     for layer in (*own, *inherited):
@@ -37,7 +38,8 @@ def unplaced(scenes: Sequence[Scene], own: Sequence[Layer], inherited: Sequence[
             if table is False or name in present or not any(name in scene.kinds for scene in scenes):
                 continue
             vain = name in unused or (bool(layer.aim) and table != {})
-            if vain and (slip_of(name, present) if ADDED or layer in inherited else True):
+            food = not layer.aim and any("edible" in scene.kinds.get(name, ()) for scene in scenes)
+            if vain and (slip_of(name, present) if ADDED or food or layer in inherited else True):
                 meant = nearest(name, sorted(present)) if name in unused else None
                 remedy = "give it a spawner, with `count = 0` if only a program or a click is to add it"
                 advice = f"did you mean `{meant}`? If not, {remedy}" if meant else remedy

@@ -139,6 +139,7 @@ def test_a_file_that_says_something_in_vain_is_refused_at_that_line(line, says, 
         "measures.m.children = true\nkinds.ant = { division = {}, metabolism = {} }\nevolution.ant.realtime = {}",
         "kinds.nest = {}\ncases.home.spawn.nests.kind = 'nest'",
         "kinds.nest = {}\nkinds.crumb.crop.kind = 'nest'\nmeasures.m.near = 'nest'",
+        "kinds.treat.edible.by = ['ant']",  # A click in the window adds food.
         "kinds.ant.eyes = { front = {}, fronts = {} }",
     ],
 )

@@ -70,7 +70,8 @@ def test_what_makes_no_rate_is_left_out_and_the_terminal_says_so_with_whole_labe
 
 def test_other_weights_never_compare_and_other_intervals_do_as_rates():
     def bases(phase, column, key):
-        return [Basis.of(load("meadow.toml", sets=[f"{key}={n}"]).scene(), "mite", phase, column) for n in (2, 5)]
+        contents = [load("meadow.toml", sets=[f"{key}={n}", "evolution.mite.realtime={}"]) for n in (2, 5)]
+        return [Basis.of(content.scene(), "mite", phase, column) for content in contents]
 
     assert levelled(bases("generational", "fitness_mean", "evolution.mite.generational.fitness.food")) is None
     assert levelled(bases("realtime", "food", "world.log_every")) == (" per minute", [30, 12])

@@ -31,7 +31,9 @@ kinds.zone = { look = { color = "yellow", flat = true }, size.radius = 2 }
 """
 HUNT = """
 world.size = [12, 12]
-spawn = { cats = { kind = "cat", count = 4 }, mice = { kind = "mouse", keep = 5 } }
+spawn.cats = { kind = "cat", count = 4 }
+spawn.mice = { kind = "mouse", keep = 5 }
+spawn.bells = { kind = "bell", count = 0 }
 measures.catches.caught = "mouse"
 evolution.cat.generational = { population = 4, seconds = 1, fitness.catches = 1, until.generations = 2 }
 evolution.cat.realtime = {}
