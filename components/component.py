@@ -125,10 +125,10 @@ class Component(Settings):
         return []
 
     def fit(self, kind: Any) -> None:
-        """Meets the rest of its `Kind`, once that is whole. Raises ValueError if its settings do not suit it."""
+        """Called once its `Kind` is complete, to adapt to the other components. Raises ValueError if it cannot."""
 
     def problems(self, kind: Any, scene: Any) -> Iterator[tuple[str, str]]:
-        """What is wrong with it in its `Kind` and `Scene`: each a dotted key of its own table (or ""), and a remedy."""
+        """What is wrong with it in its `Kind` and `Scene`, as (key, remedy). The key "" stands for its whole table."""
         return iter(())
 
     def begin(self, new: dict[str, Array], rng: Draws) -> None:

@@ -84,7 +84,7 @@ class Ramp(Settings):
         return self
 
     def at(self, progress: float) -> float:
-        """Its value at a share of its way."""
+        """Its value at some progress, from 0 at its start to 1 at its end."""
         return self.start + (self.to - self.start) * progress
 
 
@@ -156,7 +156,7 @@ def extremes(value: Any) -> tuple[float, float]:
 
 
 def draw(value: Any, count: int, rng: Draws, progress: float = 1.0) -> Array | float:
-    """The value for `count` new entities. `progress` is how far a ramp has come; a gene with no heir is random."""
+    """The value for `count` new entities. `progress` is how far a ramp has come. A gene is drawn at random."""
     match value:
         case float() | int():
             return value

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from components.genomes.heredity import Heredity
 
 R = TypeVar("R")
-SYNC_FRAMES = 200  # At every multiple of this, resources hold nothing that the tables lack, so a world can be saved.
+SYNC_FRAMES = 200  # Bullet is rebuilt from the tables this often. Only on those frames can a world be saved.
 _serial = itertools.count()
 
 
@@ -61,7 +61,7 @@ class World:
         self.frame = 0  # Frames completed.
         self.next_id = 0
         self.numbers = np.arange(arenas)  # An arena's luck comes from the seed and its number, and from nothing else.
-        self.landscape = self.seed  # Seeds what stays in place from one generation to the next.
+        self.landscape = self.seed  # The seed of drifting places, which carry over between generations.
         self.epoch = 0  # Generations before this world began.
         self.counts: Counter[str] = Counter()  # agent_steps, births, immigrants, ...
         self.departures: list[Departure] = []  # Whoever plays the world takes these away.
@@ -173,7 +173,7 @@ class World:
         return self.streams[name]
 
     def resource(self, build: Callable[..., R], *key: str) -> R:
-        """The one `build(world, *key)`, made at first use. A resource can always be rebuilt from the tables."""
+        """The result of `build(world, *key)`, made at first use and then kept. It must be rebuildable from the tables."""
         found = self._resources.get((build, *key))
         if found is None:
             found = self._resources[(build, *key)] = build(self, *key)
@@ -198,7 +198,7 @@ class World:
         return within & (birth > 0) if Succession in table and not self.realtime else within
 
     def lives(self, kind: str) -> list[tuple[Rows, int]]:
-        """The rows of a kind's creatures that have left, and of the living, each with the frame that they got to."""
+        """The rows of all of a kind's creatures, dead and living, each with the last frame that they reached."""
         ends = [(left.rows, left.frame) for left in self.departures if left.kind == kind]
         return [*ends, (self.tables[kind].columns.rows(), self.frame)]
 

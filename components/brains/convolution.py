@@ -16,7 +16,10 @@ Cells = Annotated[int, Field(ge=1, le=1024)]
 
 
 class KernelWindow(NamedTuple):
-    """How kernels pass over one eye. Pixel (row, column) of a layer is input `first` + their steps."""
+    """How kernels pass over one eye.
+
+    A pixel's input is `first + row * row_step + column * column_step + layer * layer_step`.
+    """
 
     first: int
     row_step: int
@@ -71,7 +74,7 @@ class Convolutional(Neat):
         super().fit(kind)
 
     def windows(self) -> dict[str, KernelWindow]:
-        """By the path of the eye."""
+        """The window of each eye, by the eye's path."""
         return self._windows
 
     def features(self) -> int:
@@ -83,7 +86,7 @@ class Convolutional(Neat):
         return self.features() + self._inputs - pixels
 
     def linked_neurons(self) -> int:
-        """The NEAT network's own. In `activity`, the features follow them."""
+        """The number of neurons in the NEAT network. In `activity`, the features follow them."""
         return super().neurons()
 
     def neurons(self) -> int:

@@ -58,7 +58,7 @@ class ConvolutionalEncoding(Encoding, of=Convolutional):
         self.neat.check({name: values for name, values in genome.items() if name not in forms})
 
     def circuit(self, genome: Genome) -> Circuit:
-        """Features are the lowest neurons, each linked to the pixels under its kernel in its region's middle."""
+        """A summary for drawing: each feature is a neuron, linked to the pixels in the middle of its region."""
         linked, filters = self.brain.linked_neurons(), self.brain.filters
         inner, first = self.neat.circuit(genome), self.inputs + 1
         features = linked + np.arange(self.brain.features())
@@ -99,7 +99,7 @@ class ConvolutionalEncoding(Encoding, of=Convolutional):
 
 
 def _middles(window: KernelWindow) -> Array:
-    """(regions, taps) inputs."""
+    """(regions, taps): the inputs that a kernel covers when it lies in the middle of each region."""
     rows, columns = (
         ((np.arange(cells) + 0.5) * side / cells - size / 2).astype(np.int64).clip(0, side - size)
         for cells, side, size in (

@@ -66,7 +66,7 @@ class FormerKind(Kind):
 
 
 def unheard(notice: str) -> None:
-    """The `Tell` of a caller that has nobody to tell."""
+    """A `Tell` that discards the message."""
 
 
 def fitted(

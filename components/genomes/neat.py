@@ -124,7 +124,7 @@ def _hidden(links: Array) -> Array:
 
 @njit(cache=True)
 def _place(rising: Array, value: int) -> int:
-    """How many are below a value. It compiles in a fraction of the time of np.searchsorted."""
+    """How many entries of a sorted array are below a value. np.searchsorted would take far longer to compile."""
     low, high = 0, len(rising)
     while low < high:
         middle = (low + high) // 2

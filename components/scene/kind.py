@@ -100,7 +100,7 @@ class Kind(dict[str, Component]):
         return {f"{path}.{name}": getattr(found, name) for path, found in self.items() for name in found.columns()}
 
     def spent(self) -> list[str]:
-        """The columns whose setting is only a start."""
+        """The columns, such as energy, whose setting is only a starting value."""
         return [f"{path}.{name}" for path, found in self.items() for name in found.spent]
 
     def genes(self) -> dict[str, Gene]:
@@ -148,7 +148,7 @@ class Kind(dict[str, Component]):
         for path, component in kind.items():
             if (senses := senses + len(component.senses())) > MOST_SENSES:
                 raise _misfit(path, f"a kind can sense at most {MOST_SENSES:,} channels; use fewer or smaller senses")
-        # A brain comes last, since meeting the kind can settle the channels of the others.
+        # The brain is fitted last, since fitting can change the other components' channels.
         for path, component in sorted(kind.items(), key=lambda each: each[0] == "brain"):
             try:
                 component.fit(kind)

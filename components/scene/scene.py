@@ -76,7 +76,11 @@ class Scene(Settings):
     _links: dict[str, Any] = PrivateAttr({})  # The variants that loading has made for its trials and changes.
 
     def linked(self, **links: Any) -> Self:
-        """A copy that knows its `trials`, or its next change and scene: `era` by generation, `sequel` in seconds."""
+        """A copy that is linked to its variants.
+
+        They are its `trials`, or its next change with the scene after it: `era` for a change by generation, and
+        `sequel` for one in seconds.
+        """
         scene = self.model_copy()
         scene._links = self._links | {name: link for name, link in links.items() if link}
         return scene

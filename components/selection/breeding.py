@@ -30,7 +30,7 @@ class Breeding(Scheme):
         return Population(genomes, parents, species[parents[:, 0]])
 
     def bred_evenly(self, search: Search, able: Array) -> Population:
-        """Children of the `able`, whose fitness counts for nothing more."""
+        """Children of parents drawn evenly from the `able`, whatever their fitness."""
         return self.bred(search, able[:0], search.rng.choice(able, (search.size, 2)), np.zeros(search.size))
 
 

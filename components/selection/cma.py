@@ -94,7 +94,7 @@ class Adaptation(Probing):
 
 
 def _shaped(noise: Array, root: Array) -> Array:
-    """Round noise, given the covariance whose square root this is: a symmetric matrix, or its diagonal."""
+    """Gives standard normal noise a covariance, by the square root of that: a symmetric matrix, or its diagonal."""
     return noise * root if root.ndim == 1 else noise @ root
 
 

@@ -34,8 +34,11 @@ class Anatomy:
         return _ends(self.table[Skeleton].frames, self.half, pose.position, pose.heading)
 
     def mount(self, part: str, point: tuple[float, float, float]) -> tuple[Array, Array]:
-        """The positions and headings that creatures at rest would need, to hold a point where a part now holds it,
-        and to face as that part does."""
+        """Where a sense that rides on a part is, and where it faces.
+
+        Senses are placed relative to a creature at rest. So this returns, for each creature, the position and heading
+        of an imaginary one at rest whose `point` is where the part has carried it.
+        """
         pose, index = self.table[Pose], self.names.index(part)
         frames = self.table[Skeleton].frames
         return _mount(frames, index, self.centre[index], np.array(point, np.float64), pose.position, pose.heading)
@@ -86,7 +89,7 @@ def _mount(frames: Array, p: int, centre: Array, point: Array, position: Array, 
 
 @njit(cache=True, inline="always")
 def _carried(frames: Array, i: int, p: int, x: float, y: float, z: float) -> tuple[float, float, float]:
-    """Where a part has taken what lay so far from its centre at rest, in the creature's frame."""
+    """Where a point of part `p` is now, in creature `i`'s frame. (x, y, z) is its offset from the part's centre."""
     return (
         frames[i, p, 3, 0] + x * frames[i, p, 0, 0] + y * frames[i, p, 1, 0] + z * frames[i, p, 2, 0],
         frames[i, p, 3, 1] + x * frames[i, p, 0, 1] + y * frames[i, p, 1, 1] + z * frames[i, p, 2, 1],

@@ -25,7 +25,7 @@ def reproduce(world: World, table: Table, which: Array) -> tuple[Array, Rows]:
 
 
 def bear(world: World, table: Table, mothers: Array, fathers: Array | None = None) -> Rows:
-    """Queues a child beside each mother, and returns their columns. Where genes do not line up, it takes hers."""
+    """Queues a child beside each mother, and returns their columns. She is the fitter parent in a crossover."""
     rng = world.rng("births")
     new = beside(world, table, mothers, table, 2 * table[Size].radius[mothers])
     new["spawner"] = table.columns["spawner"][mothers]

@@ -12,7 +12,7 @@ from components.space.grid import Grid
 from components.storage.table import Table
 from components.world import World
 
-UNLIMITED, MOUTH, GRAZING = range(3)  # What a claim occupies. A mouth, or a grazer, wins one claim at most.
+UNLIMITED, MOUTH, GRAZING = range(3)  # How a claimant takes a prize. By mouth or by grazing, it gets one a frame.
 
 
 class Claims(NamedTuple):
@@ -27,7 +27,7 @@ class Claims(NamedTuple):
 
 
 def hungry(world: World, table: Table) -> Array:
-    """A mask of those that can eat or catch in this frame."""
+    """A mask of the creatures that can eat or catch in this frame."""
     return table.alive & (table[Mouth].ready <= world.frame) if Mouth in table else table.alive
 
 
@@ -77,7 +77,7 @@ def _named(prize: Array, claimant: Array, prize_ids: Array, ids: Array, arena: A
 
 @njit(cache=True)
 def _granted(order: Array, prize: Array, claimant: Array, occupies: Array) -> Array:
-    """Each claim's turn if it is granted, and else -1."""
+    """Goes through the claims in `order`. Returns each one's place in that order if it is granted, or else -1."""
     turns, gone, busy = np.full(len(order), -1), {-1}, {-1}
     for turn, claim in enumerate(order):
         place = 3 * claimant[claim] + occupies[claim]
@@ -92,7 +92,10 @@ def _granted(order: Array, prize: Array, claimant: Array, occupies: Array) -> Ar
 
 @njit(cache=True)
 def _winners(turns: Array, claimant: Array, prize: Array) -> tuple[Array, Array]:
-    """The granted pairs in their turns, which unlike their own order depend on nothing outside their arena."""
+    """The claimants and prizes of the granted claims, in the order of granting.
+
+    That order, unlike the order in which pairs are found, does not depend on what other arenas hold.
+    """
     pairs = np.full(turns.max() + 1, -1)
     for pair in range(len(turns)):
         if turns[pair] >= 0:
@@ -103,7 +106,7 @@ def _winners(turns: Array, claimant: Array, prize: Array) -> tuple[Array, Array]
 
 @njit(cache=True)
 def _reach(moved: Array, radius: Array, other_moved: Array, other_radius: Array, within: float, swept: bool) -> float:
-    """How far apart two can end a frame in which they touched."""
+    """The greatest distance, at the end of a frame, between two entities that touched during it."""
     strides = 0.0
     for steps in (moved, other_moved):
         longest = 0.0

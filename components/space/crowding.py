@@ -9,7 +9,7 @@ from components.storage.columns import Rows
 from components.storage.table import Table
 from components.world import World
 
-Source = tuple[Table, Array, float]  # A row for each new thing, and the metres from it within which that falls.
+Source = tuple[Table, Array, float]  # The parents' table, a parent's row for each new entity, and a radius in metres.
 
 
 def admitted(world: World, table: Table, arenas: Array, turn: Array) -> Array:

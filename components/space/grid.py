@@ -81,7 +81,10 @@ class Grid:
         period: tuple[float, float] | None = None,
         ordered: bool = True,
     ) -> Pairs:
-        """The same for any two (rows, 3) arrays of places. `key` names the query, to size its answer."""
+        """`pairs` for any two (rows, 3) arrays of places.
+
+        `key` names the query, so that its arrays can be sized by how many pairs it found last time.
+        """
         room, (width, depth) = self._room.get(key, 0), period or self.period
         query = here, here_arena, there, there_arena, float(reach), same, width, depth
         few = len(there) <= FEW * self._arenas
@@ -95,7 +98,7 @@ class Grid:
 
 @njit(cache=True, inline="always")
 def _shortest(way: float, side: float) -> float:
-    """Over a wrapped edge if that is nearer. A side of 0 does not wrap."""
+    """An offset along one axis, taken over the wrapped edge if that is shorter. A `side` of 0 does not wrap."""
     return way - side if 2 * way >= side else way + side if 2 * way < -side else way
 
 
@@ -138,7 +141,7 @@ def _scan(
 
 @njit(cache=True, inline="always")
 def _strip(arena: int, row: int) -> int:
-    """A number of its own for each row of cells in each arena."""
+    """A key that tells apart every row of cells in every arena."""
     return (arena << 40) + row
 
 

@@ -14,13 +14,14 @@ from components.space.rigs import GROUND, PLAIN, SLENDER, STOUT, Rigs
 from components.world import World
 
 CROWD = 160  # Skeletons to a Bullet world. Its solver looks through all joints for each group of bodies in contact.
-PLOT = 30  # A plot's side, in extents of a body. It has one Bullet world throughout, so that bodies seldom change.
+# A crowd is split among Bullet worlds by square plots of ground, so that a body seldom changes its world.
+PLOT = 30  # The side of a plot, in body extents.
 REGION = 256.0  # Metres. Bullet computes in float32, so each region of this side has an origin of its own.
-Home = tuple[int, int, int, int]  # Names a Bullet world: the arena, the region's x and y, and a share of the crowd.
+Home = tuple[int, int, int, int]  # Names a Bullet world: the arena, the region's x and y, and which part of a crowd.
 
 
 class Grounds:
-    """A world's resource. No two arenas share a Bullet world, and a large crowd is dealt among several."""
+    """A world's Bullet worlds. No two arenas share one, and a large crowd is split among several."""
 
     def __init__(self, world: World) -> None:
         self.substep, self._grid = world.step / world.scene.world.substeps, world.resource(Grid)
@@ -33,7 +34,7 @@ class Grounds:
         self.close()
 
     def homes(self, arena: Array, position: Array, extent: Array) -> Array:
-        """(bodies, 4): each one's `Home`. Those that could touch, even through others, share one."""
+        """(bodies, 4): each body's `Home`. Bodies that could touch, directly or in a chain, get the same."""
         homes = np.zeros((len(arena), 4), np.int64)
         homes[:, 0] = arena
         if len(arena) and (self._shares.max() > 1 or abs(position).max() >= REGION / 2):
@@ -50,7 +51,7 @@ class Grounds:
         return self.physics[home]
 
     def close(self) -> None:
-        """Starts afresh, with enough Bullet worlds for each crowd as it is now."""
+        """Drops all Bullet worlds, and works out how many each arena now needs."""
         self.physics: dict[Home, BulletWorld] = {}
         self.guests: dict[tuple, tuple[NodePath, BulletRigidBodyNode]] = {}  # Plain bodies, by home, id and build.
         for rigs in self.rigs:
@@ -81,7 +82,7 @@ def _with_ground() -> BulletWorld:
 
 @njit(cache=True)
 def _leaders(here: Array, there: Array, distance: Array, extent: Array) -> Array:
-    """For each row, the lowest one that it could touch, even through others."""
+    """Groups bodies that could touch, directly or in a chain. Returns the lowest row of each body's group."""
     leader, changed = np.arange(len(extent)), True
     while changed:
         changed = False

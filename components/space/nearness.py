@@ -54,7 +54,11 @@ def obstructed(world: World, paths: Capsules, obstacles: Iterable[Table]) -> Arr
 
 
 def touching(world: World, ours: Capsules, theirs: Capsules) -> tuple[Array, Array, Array, Array]:
-    """Each contact's row of ours, shape of ours, row of theirs, and (x, y) from our entity to the point of contact."""
+    """Finds where two sets of shapes touch.
+
+    Returns, for each contact: our row, which of its shapes, their row, and (x, y) from our entity to the point of
+    contact.
+    """
     here, there, space = ours.table, theirs.table, world.scene.world
     places = here[Pose].position[ours.rows], here.arena[ours.rows], there[Pose].position, there.arena
     period = space.size if space.edges == "wrap" else (0.0, 0.0)
@@ -76,7 +80,7 @@ def _contacts(
     other_ends: Array,
     other_radius: Array,
 ) -> tuple[Array, Array, Array, Array]:
-    """A shape has one contact at most with each other entity."""
+    """The contacts among some pairs of entities. A shape has at most one with each other entity."""
     most, count = len(here) * ends.shape[1], 0
     found, points = np.empty((3, most), np.int64), np.empty((most, 2))
     for pair in range(len(here)):

@@ -55,7 +55,7 @@ def redrafted(world: World, table: Table, spawners: Array, dice: Dice) -> Rows:
 
 
 def placed(world: World, name: str, dice: Dice) -> Rows:
-    """Drafts what a spawner makes: an entity, a clump or a line for each row of the dice, which rise by arena."""
+    """Drafts what a spawner makes: one entity, clump or line for each entry of `dice.arenas`, which is sorted."""
     spawn = world.scene.spawn[name]
     table, count = world.tables[spawn.kind], len(dice.arenas)
     if spawn.line:

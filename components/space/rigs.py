@@ -201,7 +201,7 @@ def _along(way: Array) -> Array:
 
 
 def _quaternion(axes: Array) -> LQuaternionf:
-    """Bullet would take a matrix's rounding for a scale."""
+    """A rotation as a quaternion. Given a matrix, Bullet would mistake its rounding errors for a scale."""
     turn = LQuaternionf()
     turn.set_from_matrix(LMatrix3f(*axes.ravel().tolist()))
     turn.normalize()

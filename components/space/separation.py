@@ -127,7 +127,10 @@ def _overlap(way: complex, move: complex, a: Any, b: Any) -> tuple[float, comple
 
 @njit(cache=True, error_model="numpy")
 def _gap(way: complex, ours: complex, theirs: complex) -> complex:
-    """The shortest way from a segment to one whose middle lies `way` beyond its own. Each is given by its half."""
+    """The shortest vector between two segments.
+
+    Each is given by the vector from its middle to an end, and `way` leads from the first's middle to the second's.
+    """
     if ours == 0 and theirs == 0:
         return way
     uu, vv, uv = _dot(ours, ours), _dot(theirs, theirs), _dot(ours, theirs)

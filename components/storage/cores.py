@@ -64,7 +64,7 @@ class Shares:
             pass
 
     def _together(self, work: Callable[[A], T], parts: Iterable[A]) -> Iterator[T]:
-        """Rather than wait, the caller takes parts that nobody has begun. So a busy machine costs it little."""
+        """Runs parts on the helper threads. The caller runs any that none has begun, so it never waits for a busy core."""
         jobs, own, ahead = [], {}, 0
         for part in parts:
             self._offered.append(future := _helpers().submit(work, part))

@@ -44,13 +44,13 @@ class Dice:
         return np.asarray(options)[self.integers(0, len(options), size)]
 
     def generators(self) -> list[np.random.Generator]:
-        """One for each row, for what takes many draws, such as a genome."""
+        """A numpy generator for each row, for things that take many draws, such as a genome."""
         return [np.random.default_rng(seed) for seed in self.integers(0, 2**53).tolist()]
 
     def ranked(self, score: Array, *names: Array) -> Array:
-        """The rows by arena, and within each by rising score, with ties drawn by lot.
+        """The rows sorted by arena and then by score, with ties drawn by lot.
 
-        Where the rows may come in any order, `names` must tell them apart.
+        If the order of the rows can vary, pass `names`: keys that tell them apart, so that the lots fall the same way.
         """
         order = np.lexsort((*names, score, self.arenas))
         _shuffle_ties(self.states, self.arenas, score, order)

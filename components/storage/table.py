@@ -37,7 +37,7 @@ class Table:
         self.genomes = GenomePool()
         self.progress: dict[str, float] = {}  # How far each ramped column has come, 0 to 1.
         self.sensed = np.zeros(0, np.int64)  # The ids of those that took part in the last decision.
-        self.thinned = True  # Whether its spawners have yet to look for losses.
+        self.thinned = True  # Whether rows were removed since its spawners last topped it up.
         self.external = False  # A program outside writes `outputs`, in place of a brain.
         self._describe(kind)
         empty = {name: row[:0] for name, row in self._blank.items()}
@@ -84,7 +84,7 @@ class Table:
 
     @property
     def id(self) -> Array:
-        """Permanent, rising, and unique in the world."""
+        """Each entity's permanent id, which is unique in the world. Rows are sorted by it."""
         return self.columns["id"]
 
     @property
@@ -155,7 +155,7 @@ class Table:
         return new
 
     def ease(self, progress: dict[str, float]) -> None:
-        """Moves ramped columns to a point of their way, 0 to 1. The living keep what is left of their stores."""
+        """Sets each ramped column to its value at some progress, 0 to 1. Stores such as energy are not refilled."""
         self.progress = progress
         for name, share in progress.items():
             if name not in self.kind.spent():

@@ -13,7 +13,7 @@ GOLDEN = 0.6180339887  # Its multiples spread evenly round a circle.
 
 @dataclass
 class Tape:
-    """Some neighbouring channels of a kind, with a track for each place in each arena. A track is a loop."""
+    """A recording of a run of adjacent channels. It has a track for each creature's place, and each track loops."""
 
     channels: slice  # of the kind's senses followed by its actions
     values: Array  # (tracks, steps, channels) float32
@@ -22,10 +22,10 @@ class Tape:
 
 
 class Deck:
-    """Follows a kind's creatures through one world, and gives each a track.
+    """Assigns each of a kind's creatures to a track of some tapes, as they come and go in one world.
 
-    `places` is (arenas, seats): the place of each player. Other creatures take the remaining places of their arena as
-    they appear, and then go round all of them again.
+    Each arena has `room` tracks, and `places` (arenas, seats) says which of them each player gets. Other creatures take
+    the remaining ones as they appear. When those run out, tracks are used again, and `laps` counts how often.
     """
 
     def __init__(self, tapes: list[Tape], places: Array, room: int) -> None:

@@ -11,7 +11,7 @@ from systems.system import System
 
 
 class Minds:
-    """A kind's network, the runs of its channels that are silenced, and a mask of the scrambled."""
+    """A kind's network, with the channels that are silenced (as slices) and those that are scrambled (as a mask)."""
 
     def __init__(self, world: World, kind: str) -> None:
         table = world.tables[kind]

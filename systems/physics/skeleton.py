@@ -82,7 +82,10 @@ def _sliding(table: Table, rows: Array, step: float) -> Held:
 
 
 def _meetings(world: World, table: Table, walkers: list[Held]) -> Array:
-    """(2, meetings): a plain body's row, and a skeleton that could touch it, counted through all the walkers."""
+    """(2, meetings): the row of a plain body, and a skeleton that could touch it.
+
+    Skeletons are numbered through all of `walkers`, one table after another.
+    """
     extent, found, first = _extent(table, world.step), [], 0
     for party in walkers:
         pairs = world.resource(Grid).pairs(table, party.table, extent.max() + party.extent.max(initial=0))
@@ -99,13 +102,13 @@ def _homes(grounds: Grounds, parties: list[Held]) -> list[Array]:
 
 
 def _beside(table: Table, meetings: Array, hosts: Array) -> tuple[Table, Array, Array]:
-    """A fixed body ties no skeletons together: it stands in the Bullet world of each that meets it."""
+    """Puts a copy of a fixed body in the Bullet world of each skeleton near it, so they need not share a world."""
     stands = np.unique(np.column_stack([meetings[0], hosts[meetings[1]]]), axis=0)
     return table, stands[:, 0], stands[:, 1:]
 
 
 def _invite(grounds: Grounds, guests: list[tuple[Table, Array, Array]]) -> list[list[NodePath]]:
-    """Makes these rows the plain bodies that Bullet holds, each in a home and where it stands, and returns them."""
+    """Puts these plain bodies into their Bullet worlds, takes out all others, and returns their nodes."""
     before, grounds.guests = grounds.guests, {}
     paths: list[list[NodePath]] = []
     for table, rows, homes in guests:

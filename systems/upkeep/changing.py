@@ -28,7 +28,7 @@ class Changing(System):
 
 
 def _clear(world: World, after: Scene) -> None:
-    """Takes away what altered spawners placed, and gives the rest their spawner's place in the new scene."""
+    """Removes what altered spawners had placed, and renumbers the `spawner` column for the new scene."""
     before, names = world.scene.spawn, list(after.spawn)
     places = np.array([*(names.index(name) if name in names else -1 for name in before), -1])
     altered = [index for index, (name, spawn) in enumerate(before.items()) if after.spawn.get(name) != spawn]

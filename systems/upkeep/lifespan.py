@@ -21,7 +21,7 @@ class LifespanSystem(System):
 
 
 class Regrowing(System):
-    """Sets a copy of each removed entity waiting to come back, while it has times left."""
+    """Schedules each removed entity to come back after a delay, until it has no `times` left."""
 
     needs = (Regrow,)
     reads = (Regrow,)
@@ -38,7 +38,7 @@ class Regrowing(System):
 
 
 def _refill(world: World, table: Table, again: Rows) -> None:
-    """Gives the copies the stores that their spawners would give new entities."""
+    """Refills the stores, such as energy, of entities that will come back, as their spawners would for new ones."""
     stores = [name for name in table.kind.spent() if name != "regrow.times"]
     if stores and len(again["id"]):
         new = redrafted(world, table, again["spawner"], world.dice(f"regrow.{table.name}", again["arena"]))

@@ -54,7 +54,7 @@ def stock(world: World, founders: Mapping[str, Founders] = {}, only: Array | Non
 
 
 def _dealt(world: World, kind: str, arenas: Array) -> Array:
-    """The name of each founder's spawner. An arena's founders are shared out as the spawners' own numbers are."""
+    """The name of each founder's spawner. An arena's founders are split in proportion to the spawners' counts."""
     spawners = {name: spawn.initial for name, spawn in world.scene.spawn.items() if spawn.kind == kind}
     bounds = np.cumsum(list(spawners.values())) / max(sum(spawners.values()), 1)
     place = (np.arange(len(arenas)) - arenas.searchsorted(arenas) + 0.5) / np.bincount(arenas)[arenas]

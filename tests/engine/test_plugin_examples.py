@@ -8,7 +8,7 @@ import pytest
 import formicary
 from engine import plugins
 
-PAGE = (Path(__file__).parents[2] / "docs/plugins.md").read_text("utf-8")
+MANUAL = "".join(page.read_text("utf-8") for page in Path(__file__).parents[2].glob("docs/*.md"))
 RELEASED_IMPORTS = """from components.component import Column, Component, State, column
 from components.world import World
 from systems.system import System
@@ -18,10 +18,10 @@ SUCKING = "meadow.toml --set kinds.mite.sucker.host=mite --set measures.stolen.e
 
 @pytest.fixture(autouse=True)
 def example(meadow):
-    """Saves one of the page's plugins, and loads it."""
+    """Saves one of the manual's plugins, and loads it."""
 
     def load(name, text=lambda text: text):
-        Path(name).write_text(text(PAGE.partition(f"# {name}\n")[2].partition("```")[0]))
+        Path(name).write_text(text(MANUAL.partition(f"# {name}\n")[2].partition("```")[0]))
         plugins.load([name])
 
     return load
@@ -105,3 +105,15 @@ def test_lightning_strikes_at_its_rate_whatever_the_other_arenas_hold(example, p
         world.advance()
         survivors.append(trees.columns["pose.position"][trees.arena == 1, 0].tolist())
     assert survivors[0] == survivors[1] and len(survivors[0]) == pytest.approx(750, abs=45)
+
+
+def test_the_manuals_sense_brain_and_scheme_evolve_something_together(example):
+    example("company.py"), example("tiring.py"), example("duels.py")
+    sets = {
+        "kinds.mite": {"company": {"of": "seed"}, "compass": {}, "brain": {"type": "tiring"}},
+        "measures.east": {"column": "pose.position.0", "take": "last"},
+        "evolution.mite.generational": {"fitness": {"east": 1, "food": 0}, "population": 40, "seconds": 10},
+        "evolution.mite.generational.select": "duels",
+    }
+    result = formicary.evolve("meadow.toml", sets=sets, seed=1, generations=10)
+    assert len(result.summary["plugins"]) == 3 and result.metrics()["east"][-1] > result.metrics()["east"][0] + 2

@@ -61,8 +61,11 @@ class Convolutions(Circuits, of=Convolutional):
 
 
 def _reach(window: KernelWindow) -> tuple[Array, Array, Array, Array, int]:
-    """For each of an eye's inputs, the run `starts[i]:starts[i + 1]` of the patches that it lies in, and its taps
-    there. Then each patch's region, and the number of regions. Patches overhang the right and bottom edges."""
+    """An index from pixels to the patches that cover them. Patches overhang the right and bottom edges.
+
+    Returns `starts`, `patches`, `taps`, each patch's region, and the number of regions. Pixel i lies in the patches
+    `patches[starts[i]:starts[i + 1]]`, under the kernel weights that `taps` has at the same places.
+    """
     high, wide = -(-window.rows // window.stride), -(-window.columns // window.stride)
     shape = high, wide, window.height, window.width, window.layers
     y, x, down, across, layer = np.indices(shape).reshape(5, -1)
@@ -89,8 +92,12 @@ def _patches(
     cells_each: int,
     room: int,
 ) -> tuple[int, Array, Array, Array, Array]:
-    """The room needed. If there is that much: the pool's row and the value of each pixel that is not zero, patch by
-    patch; where each patch that has any starts; and its cell, which counts the regions of all creatures."""
+    """Lists the pixels that are not zero, patch by patch, for `embedding_bag`.
+
+    Returns the room needed, and then four arrays that are valid only if `room` was enough: each pixel's row in the pool
+    of weights, its value, where each patch's pixels start, and each patch's cell. Cells number the regions of all
+    creatures.
+    """
     rows, values = np.empty(room, np.int64), np.empty(room, np.float32)
     starts, cells = np.empty(room + 1, np.int64), np.empty(room, np.int64)
     lit, ahead = np.empty(len(runs), np.uint32), np.empty(len(regions), np.uint64)

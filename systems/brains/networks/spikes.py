@@ -35,7 +35,7 @@ class Spikes(Network, of=Spiking):
         self.spikes = self._record = np.zeros((0, 3))
 
     def take_up(self, genomes: dict[int, Genome]) -> None:
-        """Genes are columns already."""
+        """Nothing to build: all that a spiking brain inherits is in the table's columns."""
 
     def advance(self, table: Table, step: float) -> None:
         brain = table[Spiking]

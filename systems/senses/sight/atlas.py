@@ -34,7 +34,7 @@ class Page(NamedTuple):
 
 
 def lay_out(views: list[Sight], tallest: int) -> list[Page]:
-    """Needs no OpenGL, so any thread can do it."""
+    """Arranges the views' tiles on pages for drawing. It needs no OpenGL, so any thread can do it."""
     pages = []
     for view in views:
         trim(view.optics.columns, view.optics.rows, view.lenses, view.patches)
@@ -56,8 +56,10 @@ def draw(page: Page, canvas: Canvas) -> list[Tiles]:
 
 @cache
 def shared_canvas() -> Canvas:
-    """The one that all worlds of a process draw on, once it has drawn a known picture: a shader that fails draws
-    nothing and raises nothing."""
+    """The canvas that all worlds of a process draw on.
+
+    It is first tested with a known picture, since a shader that fails draws nothing and raises nothing.
+    """
     canvas = Canvas()
     patches = np.zeros(2, PATCH)  # Two spheres dead ahead of a 3 by 3 eye. The nearer one is drawn first.
     patches["start"][:, 1], patches["paint"] = (0.5, 0.75), (0x4080C0, 0xFFFFFF)

@@ -46,7 +46,7 @@ class Driver:
 
 
 class Canvas:
-    """It has a graphics engine of its own, so drawing it never redraws a viewer's window."""
+    """An offscreen buffer with a graphics engine of its own, so that drawing it never redraws a viewer's window."""
 
     def __init__(self) -> None:
         self._engine = p3d.GraphicsEngine()
@@ -84,7 +84,7 @@ class Canvas:
         return np.frombuffer(self._picture.get_ram_image(), np.uint32).reshape(-1, WIDTH)[:height].copy()
 
     def _fill(self, sprites: Array) -> None:
-        """Lets go of the vertices before the draw. Else Panda3D leaves them locked, and another thread would hang."""
+        """Writes the vertices, and releases them before the draw. Else they stay locked, and another thread hangs."""
         geom = self._points.modify_geom(0)
         vertices = geom.modify_vertex_data()
         if not len(sprites) < vertices.get_num_rows() <= len(sprites) + len(sprites) // 2 + 1024:

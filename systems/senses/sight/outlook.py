@@ -73,11 +73,11 @@ class Outlook:
             self._one_way = False
 
     def microseconds(self) -> float:
-        """About what its views cost, but for OpenGL."""
+        """About what its views cost in one frame, leaving out OpenGL's drawing."""
         return self._cost * len(self.table)
 
     def survey(self, scenery: Scenery) -> Callable[[slice], list[Sight]]:
-        """Gives what any thread can call in this frame, for each socket's view from some rows of the table."""
+        """Returns a function that gives each eye's view for some rows. Any thread can call it in this frame."""
         table, pose, stands = self.table, self.table[Pose], []
         centres, lead, reach = self._search_circles()
         reach += self._mount + scenery.extent

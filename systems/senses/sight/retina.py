@@ -15,7 +15,7 @@ HORIZON = -1e-6  # Radians. A level ray sees the sky, however its elevation was 
 
 
 def develop(tiles: Tiles) -> None:
-    """Writes the eye's span of its viewers' inputs."""
+    """Turns drawn pictures into the eye's channels in each viewer's inputs."""
     view, viewers, canvas, corners = tiles
     _develop(view.optics, view.lenses[viewers], canvas, corners, view.inputs[viewers], view.span.start, view.span.stop)
 
