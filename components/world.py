@@ -173,7 +173,7 @@ class World:
         return self.streams[name]
 
     def resource(self, build: Callable[..., R], *key: str) -> R:
-        """The result of `build(world, *key)`, made at first use and then kept. It must be rebuildable from the tables."""
+        """The result of `build(world, *key)`, kept from its first use. It must be rebuildable from the tables."""
         found = self._resources.get((build, *key))
         if found is None:
             found = self._resources[(build, *key)] = build(self, *key)

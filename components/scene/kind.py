@@ -17,13 +17,7 @@ from components.values import Gene, Genome
 
 C = TypeVar("C", bound=Component)
 MOST_SENSES = 1_000_000
-DECLARING = (
-    "body",
-    "senses",
-    "brains",
-    "life",
-    "classic",
-)  # The rest hold kernels, which are slow to import.
+DECLARING = ("body", "senses", "brains", "life", "classic")  # The rest hold kernels, which are slow to import.
 
 
 @cache

@@ -1,18 +1,15 @@
 """The `select` setting: any selection scheme that has been declared, in `components.selection` or in a plugin."""
 
 import builtins
-import importlib
 import inspect
-import pkgutil
 from collections.abc import Iterator
-from functools import cache
 from typing import Annotated, Any, ClassVar, Literal, cast
 
 from pydantic import BeforeValidator, GetCoreSchemaHandler
 from pydantic_core import CoreSchema
 
 from components.component import Settings
-from components.scene.kind import Kind, one_of
+from components.scene.kind import Kind, import_all, one_of
 
 DEFAULT = "neat"
 
@@ -39,16 +36,9 @@ class Select(Settings):
         return iter(())
 
 
-@cache
-def _import_all() -> None:
-    package = importlib.import_module("components.selection")
-    for module in pkgutil.iter_modules(package.__path__):
-        importlib.import_module(f"{package.__name__}.{module.name}")
-
-
 def schemes() -> dict[str, type[Select]]:
     """Every scheme declared so far, by name, with the default first."""
-    _import_all()
+    import_all("components.selection")
     named = {scheme.model_fields["type"].default: scheme for scheme in Select.registry}
     return {name: named[name] for name in sorted(named, key=lambda name: (name != DEFAULT, name))}
 

@@ -94,7 +94,7 @@ class Adaptation(Probing):
 
 
 def _shaped(noise: Array, root: Array) -> Array:
-    """Gives standard normal noise a covariance, by the square root of that: a symmetric matrix, or its diagonal."""
+    """Multiplies standard normal noise by the covariance's square root: a symmetric matrix, or its diagonal."""
     return noise * root if root.ndim == 1 else noise @ root
 
 

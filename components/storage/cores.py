@@ -64,7 +64,7 @@ class Shares:
             pass
 
     def _together(self, work: Callable[[A], T], parts: Iterable[A]) -> Iterator[T]:
-        """Runs parts on the helper threads. The caller runs any that none has begun, so it never waits for a busy core."""
+        """Runs parts on the helper threads. The caller takes any that none has begun, instead of waiting."""
         jobs, own, ahead = [], {}, 0
         for part in parts:
             self._offered.append(future := _helpers().submit(work, part))

@@ -104,7 +104,7 @@ class Records(dict[Any, Any]):
 
 
 def _register(table: Table, permanent_id: int) -> int:
-    """Makes rows esper entities. Of several components of one class, such as eyes, esper gets only the first."""
+    """Makes a row an esper entity. Of several components of one class, such as eyes, esper gets only the first."""
     entity = esper.create_entity()
     for family, path in table.families.items():
         live: Any = Live()

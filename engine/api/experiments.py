@@ -181,9 +181,7 @@ def _find(scene: Place, choices: Choices, realtime: bool | None = False) -> Subj
         sets=_flags(choices.get("sets", ())),
         cases=_listed(choices.get("cases", ())),
         agents=choices.get("agents"),
-        brains=[f"{kind}={os.fspath(path)}" for kind, path in brains.items()]
-        if isinstance(brains, Mapping)
-        else brains,
+        brains=brains,
         champion=choices.get("champion", False),
         generation=choices.get("generation"),
         realtime=realtime,
