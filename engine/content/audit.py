@@ -10,7 +10,7 @@ from engine.content.idleness import dead_measures, unplaced, vital
 from engine.content.inertness import inert, outvoted
 from engine.content.layers import Layer, Tables, flatten
 from engine.content.problems import Complaint, dotted, suggestion, trace
-from engine.content.prospects import lives_in_real_time
+from engine.content.prospects import lives_in_real_time, placed
 from engine.content.shapes import Key, scene_shape
 from engine.content.variants import PHASES, named
 
@@ -34,9 +34,7 @@ class Audit:
         options = [layer for layer in self.changes if layer.aim]
         own = [top] if top in files else []
         inherited = [file for file in files if file is not top and "extends" in file.tables]
-        if any(unplaced(scenes, self._with_cases(own), inherited)):  # It may be the user who took a spawner away.
-            yield from unplaced([*scenes, *self.unchanged()], self._with_cases(own), inherited)
-        yield from unplaced(scenes, self._with_cases(options), []) if scenes[0].spawn else ()
+        yield from self._unplaced([*own, *inherited], options) if scenes[0].spawn else ()
         own += options
         yield from self._dead(own) if scenes[0].spawn else ()
         yield from self._unplayed(options)
@@ -72,6 +70,14 @@ class Audit:
         for key, value in _settings(layer.tables):
             if key[0] != "cases" and not _touches(self.changes[place + 1 :], key):
                 yield key, value
+
+    def _unplaced(self, files: list[Layer], options: list[Layer]) -> Iterator[Complaint]:
+        scenes, files, options = list(self.scenes.values()), self._with_cases(files), self._with_cases(options)
+        if any(unplaced(scenes, [*files, *options])):  # It may be the user who took a spawner away.
+            before = self.unchanged()
+            yield from unplaced([*scenes, *before], files)
+            spare = set(self.files[-1].tables.get("kinds", ())).difference(*map(placed, before))
+            yield from unplaced(scenes, options, spare)
 
     def _dead(self, own: list[Layer]) -> Iterator[Complaint]:
         """A change by the user that leaves a measure nothing to count is a control, and no mistake."""

@@ -1,6 +1,6 @@
 """Parts of a scene that can never come into play, in any of its cases: kinds and measures."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from components.component import NamesAKind
 from components.scene.scene import Scene
@@ -25,21 +25,21 @@ def unused_kinds(scenes: Sequence[Scene]) -> set[str]:
     return idle
 
 
-def unplaced(scenes: Sequence[Scene], own: Sequence[Layer], inherited: Sequence[Layer]) -> Iterator[Complaint]:
-    """The kinds that layers describe in vain.
+def unplaced(scenes: Sequence[Scene], layers: Sequence[Layer], spare: Collection[str] = ()) -> Iterator[Complaint]:
+    """The kinds that layers describe by mistake.
 
-    A file may declare one that senses name, or food for a click in the window to add, and may leave inherited ones
-    unused. A plugin can place any. Of those, only a name that looks mistyped is refused.
+    A click, a program or a plugin can add any kind, so a file may declare one that nothing places, unless its name is
+    a slip for another's. An option may give such a kind whole, or change one of the `spare` ones.
     """
     present, unused = set[str]().union(*map(placed, scenes)), unused_kinds(scenes)
-    for layer in (*own, *inherited):
-        kinds = layer.tables.get("kinds")
+    for layer in layers:
+        kinds, aim = layer.tables.get("kinds"), layer.aim[len(layer.under) :]
         for name, table in kinds.items() if isinstance(kinds, dict) else ():
             if table is False or name in present or not any(name in scene.kinds for scene in scenes):
                 continue
             vain = name in unused or (bool(layer.aim) and table != {})
-            food = not layer.aim and any("edible" in scene.kinds.get(name, ()) for scene in scenes)
-            if vain and (slip_of(name, present) if ADDED or food or layer in inherited else True):
+            stray = len(aim) > 2 and name not in spare and not ADDED
+            if vain and (stray or (name in unused and slip_of(name, present))):
                 meant = nearest(name, sorted(present)) if name in unused else None
                 remedy = "give it a spawner, with `count = 0` if only a program or a click is to add it"
                 advice = f"did you mean `{meant}`? If not, {remedy}" if meant else remedy
@@ -54,7 +54,9 @@ def dead_measures(scenes: Sequence[Scene]) -> dict[Key, str]:
     def look(key: Key, name: str, kind: str | None = None) -> None:
         """For one kind it asks about episodes, and else about any creature at any time."""
         reasons = [
-            obstacle(scene, scene.measures[name], each, realtime=not kind and lives_in_real_time(scene))
+            obstacle(
+                scene, scene.measures[name], each, realtime=not kind and lives_in_real_time(scene), by_hand=not kind
+            )
             for scene in scenes
             for each in scene.creatures
             if name in scene.measures and kind in (None, each)

@@ -38,8 +38,11 @@ def placed(scene: Scene) -> set[str]:
     return found
 
 
-def obstacle(scene: Scene, measure: Measure, name: str, *, realtime: bool) -> str | None:
-    """Why a measure stays as it starts for every creature of a kind, and the remedy; None if it can move."""
+def obstacle(scene: Scene, measure: Measure, name: str, *, realtime: bool, by_hand: bool) -> str | None:
+    """Why a measure stays as it starts for every creature of a kind, and the remedy; None if it can move.
+
+    `by_hand` is whether a click or a program could add a kind that has no spawner.
+    """
     kind, other = scene.kinds[name], getattr(measure, measure.source)
     plugged = added_to(scene)
     raised = sorted({event for system in plugged for event in system.events})
@@ -61,7 +64,7 @@ def obstacle(scene: Scene, measure: Measure, name: str, *, realtime: bool) -> st
         return None if owned else f"{name} has no `{path}`"
     if measure.alive:
         return None
-    if other not in placed(scene) and not plugged:  # A plugin can place any kind.
+    if other not in placed(scene) and not (by_hand or plugged):  # A plugin can place any kind.
         return f"nothing places kind {other}, so give it a spawner"
     if measure.caught:
         prey = scene.kinds[other].find(Prey)

@@ -108,7 +108,6 @@ def test_options_that_do_something_are_accepted(options):
     ("line", "says"),
     [
         ("kinds.ants.motor.speed = 9", "did you mean `ant`"),
-        ("kinds.beetle = {}", "nothing places this kind"),
         ("cases.fast.kinds.Ant.motor.speed = 9", "did you mean `ant`"),
         ("kinds.ant.eyes.fromt.range = 9", "did you mean `front`"),
         ("cases.keen.kinds.ant.eyes.fronts.range = 9", "did you mean `front`"),
@@ -121,7 +120,10 @@ def test_options_that_do_something_are_accepted(options):
         ("measures.m.children = true", "neither `division` nor `mating`"),
         ("measures.m.children = true\nkinds.ant = { division = {}, metabolism = {} }", "nobody is born in an episode"),
         *(
-            (f"measures.m.{source} = 'nest'\nkinds.nest = {{}}", "nothing places kind nest")
+            (
+                f"evolution.ant.generational.fitness.m = 1\nmeasures.m.{source} = 'nest'\nkinds.nest = {{}}",
+                "nothing places kind nest",
+            )
             for source in ("inside", "near", "distance")
         ),
     ],
@@ -145,6 +147,12 @@ def test_a_file_that_says_something_in_vain_is_refused_at_that_line(line, says, 
 )
 def test_what_only_a_case_a_phase_or_another_kind_brings_about_is_accepted(text, write):
     assert load(write(f"extends = 'field'\n{text}")).scene() != load("field").scene()
+
+
+def test_a_kind_that_only_a_click_or_a_program_adds_can_be_declared_measured_and_set(write):
+    path = write("extends = 'field'\nkinds.treat.edible.by = ['ant']\nmeasures.treats.ate = 'treat'")
+    scene = load(path, sets=["kinds.treat.edible.energy=7", "kinds.rock={ size.radius = 2 }"]).scene()
+    assert scene.kinds["treat"]["edible"].energy == 7 and "rock" in scene.kinds and "treats" in scene.measures
 
 
 def test_a_typo_is_found_in_a_file_further_down_but_a_spare_kind_is_none(write, refused):
