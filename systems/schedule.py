@@ -23,13 +23,13 @@ from systems.physics.skeleton import SkeletonSystem
 from systems.physics.velocity import VelocitySystem
 from systems.reproduction.dividing import Dividing
 from systems.reproduction.mating import MatingSystem
-from systems.senses.feeling import Feeling
+from systems.senses.bearings import BearingsSystem
 from systems.senses.gauging import Gauging
 from systems.senses.hearing import Hearing
-from systems.senses.locating import Locating
-from systems.senses.reckoning import Reckoning
-from systems.senses.scanning import Scanning
+from systems.senses.nearest import NearestSystem
+from systems.senses.radar import RadarSystem
 from systems.senses.smelling import Smelling
+from systems.senses.touch import TouchSystem
 from systems.senses.vision import Vision
 from systems.system import Stage, System
 from systems.upkeep.changing import Changing
@@ -44,7 +44,7 @@ from systems.upkeep.trail import TrailSystem
 
 STAGES: dict[Stage, list[type[System]]] = {
     "physics": [Driving, VelocitySystem, PropulsionSystem, GaitSystem, SkeletonSystem, BodySystem, Bumping, Moving],
-    "senses": [Vision, Hearing, Feeling, Smelling, Locating, Scanning, Reckoning, Gauging],
+    "senses": [Vision, Hearing, TouchSystem, Smelling, NearestSystem, RadarSystem, BearingsSystem, Gauging],
     "brains": [Remembering, Thinking, Steering, Effecting],
     "metabolism": [Eating, HazardSystem, Hunger],
     "reproduction": [Dividing, MatingSystem],

@@ -74,7 +74,7 @@ def _hear(
         front = min(spread[w] + stride, limit)
         if x * x + y * y > front * front or channel[w] >= level.shape[1]:
             continue
-        # The ear moves too, so it is asked where it was: else it could hear a wave twice, or slip past one.
+        # Uses the ear's place in the last frame too. Otherwise a moving ear could hear a wave twice, or miss it.
         last_x = offset[pair, 0] - moved[i, 0] + last_mount[i, 0]
         last_y = offset[pair, 1] - moved[i, 1] + last_mount[i, 1]
         if spread[w] == 0 or last_x * last_x + last_y * last_y > spread[w] * spread[w]:

@@ -39,7 +39,7 @@ class Smelling(System):
 
 
 def _clouds(world: World, things: Table) -> tuple[Array, Array, float]:
-    """Each odour's peak; a puff's twofold variance or a source's length; and the farthest that any reaches."""
+    """Each odour's peak, its spread (twice a puff's variance, or a source's length), and the longest reach of any."""
     odour, radius, age = things[Odour], things[Size].radius, (world.frame + 1 - things.born) * world.step
     left = np.exp(age / -odour.fade)
     if Puff in things:

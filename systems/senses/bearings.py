@@ -9,7 +9,7 @@ from components.world import World
 from systems.system import System
 
 
-class Reckoning(System):
+class BearingsSystem(System):
     """Reads each creature's taste, grazing, compass, odometer and clock."""
 
     reads = (Pose, Taste, Grazer, Compass, Clock)

@@ -11,7 +11,7 @@ from components.world import World
 from systems.system import System
 
 
-class Scanning(System):
+class RadarSystem(System):
     """Gives each sector of each radar the strongest reading of the things whose centres lie in it, or else 0."""
 
     needs = (Radar,)

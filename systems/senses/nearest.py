@@ -24,7 +24,7 @@ MANY = 100  # Things in an arena. With fewer, one search costs less than several
 NOWHERE = -1  # An arena with nothing in it.
 
 
-class Locating(System):
+class NearestSystem(System):
     """Tells each creature where the nearest thing in its view is (the oldest, in a tie), and how fast it goes."""
 
     reads = (Pose, Edible, Nearest, Speedometer)
@@ -43,10 +43,10 @@ class Locating(System):
 
 
 def _search(world: World, table: Table, sense: Nearest) -> None:
-    """Among many, it asks close by first, and further only for those that have found nothing."""
+    """Finds each creature's nearest thing. In a crowd it searches close by first, and further only where needed."""
     others, pose, longest = world.tables[sense.of], table[Pose], sense.range.max()
     each, (width, depth) = len(others) / world.arenas, world.scene.world.size
-    reach = max(math.sqrt(width * depth / each), 1e-3) if each > MANY else longest  # Its disc holds about three.
+    reach = max(math.sqrt(width * depth / each), 1e-3) if each > MANY else longest  # Holds about three things.
     view = _staying(world, others), pose.heading, sense.range, sense.fov
     reading = _codes(READINGS, *sense.reads), sense.signal, sense.falloff, sense.inputs
     sense.inputs[:], asking = 0, table.arena.copy()
@@ -60,7 +60,7 @@ def _search(world: World, table: Table, sense: Nearest) -> None:
 
 
 def _staying(world: World, table: Table) -> Array:
-    """False for food that a mouth has just reached, which would else draw everyone on for one more frame."""
+    """False for food that a mouth has just reached. It is about to be eaten, so others should not head for it."""
     staying = table.alive.copy()
     if Edible in table and len(table):
         edible = table[Edible]

@@ -16,7 +16,7 @@ from systems.system import System
 FOOTING = 0.01  # Metres above the ground within which a part feels it.
 
 
-class Feeling(System):
+class TouchSystem(System):
     """Reads each joint's angle, and finds contacts among the solid shapes, where physics has left them."""
 
     reads = (Body, Skeleton, Pose, Size)
