@@ -24,6 +24,7 @@ from engine.content.sources import locate
 from systems.added import ADDED, added_to
 from systems.system import Stage, System
 
+PREFIX = "formicary_plugin_"  # Of the names of their modules.
 Stamps = dict[str, str]  # The SHA-256 of each plugin's text, by the name of its file.
 
 
@@ -40,7 +41,7 @@ class Plugin:
 
     @property
     def module(self) -> str:
-        return "formicary_plugin_" + re.sub(r"\W", lambda match: f"_{ord(match[0]):x}_", self.path.stem)
+        return PREFIX + re.sub(r"\W", lambda match: f"_{ord(match[0]):x}_", self.path.stem)
 
     @property
     def sha256(self) -> str:
@@ -52,6 +53,15 @@ _loaded: dict[str, Plugin] = {}  # by module
 
 def loaded() -> list[Plugin]:
     return list(_loaded.values())
+
+
+def strays() -> bool:
+    """Whether a program has declared components, systems or schemes in its own code, where no worker finds them."""
+    bases = [Component, System, Select]
+    for cls in bases:
+        bases += cls.__subclasses__()
+    homes = {cls.__module__.partition(".")[0] for cls in bases}
+    return any(home not in ("components", "systems", "engine") and not home.startswith(PREFIX) for home in homes)
 
 
 def load(paths: Iterable[str | Path]) -> None:

@@ -15,6 +15,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _no_unasked_workers():
+    """The tests have the cores already, and a worker would not see what a test has patched."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("engine.workers.machine.PATIENCE", 1e6)
+        yield
+
+
 class Stage(World):
     """A world in which a test places entities by hand."""
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, Self, TypeVar
 
@@ -16,19 +17,36 @@ SPARE = 4  # Shares beyond one for each thread, so that none idles long, and eac
 MOST = 16  # Threads. More would only queue for Python's lock.
 
 
+_held: list[int] = []  # The counts of the `held_to` blocks that are open.
+
+
 @cache
-def threads() -> int:
-    """As many as FORMICARY_THREADS says, or one for each core that this process may use."""
+def allowed_cores() -> int:
+    """As many as FORMICARY_THREADS says, or all that this process may use."""
     if asked := os.environ.get("FORMICARY_THREADS"):
         if not (asked.isdecimal() and 1 <= int(asked) <= MOST):
             raise BadInput(f"FORMICARY_THREADS={asked}: set it to a whole number from 1 to {MOST}, or unset it")
         return int(asked)
-    return min(usable_cores(), MOST)
+    return usable_cores()
+
+
+def threads() -> int:
+    return min(_held[-1] if _held else allowed_cores(), MOST)
+
+
+@contextmanager
+def held_to(count: int) -> Iterator[None]:
+    """So many threads for a while, since the other cores are taken."""
+    _held.append(count)
+    try:
+        yield
+    finally:
+        _held.pop()
 
 
 @cache
-def _helpers() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(threads() - 1, "formicary")
+def _helpers(count: int) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(count, "formicary")
 
 
 if hasattr(os, "register_at_fork"):  # A forked process has none of its parent's threads.
@@ -67,7 +85,7 @@ class Shares:
         """Runs parts on the helper threads. The caller takes any that none has begun, instead of waiting."""
         jobs, own, ahead = [], {}, 0
         for part in parts:
-            self._offered.append(future := _helpers().submit(work, part))
+            self._offered.append(future := _helpers(threads() - 1).submit(work, part))
             jobs.append((part, future))
         for turn, (_, future) in enumerate(jobs):
             while ahead < len(jobs) and not future.done():

@@ -1,5 +1,6 @@
 """What the commands do, as functions. Their keywords are the commands' flags."""
 
+import multiprocessing
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -88,7 +89,7 @@ def evolve(
     generations: int | None = None,
     minutes: float | None = None,
     watcher: Callable[[Run], None] = lambda run: None,
-    workers: int = 1,
+    workers: int | None = None,
     scheduler: str | None = None,
     checkpoint_seconds: float = 60.0,
     device: str = "cpu",
@@ -98,7 +99,7 @@ def evolve(
     _check(seed=seed, frames=frames, generations=generations, minutes=minutes, device=device)
     found, folder = _find(scene, choices), None if out is None else Path(out)
     options: dict[str, Any] = dict(brains=found.loans, checkpoint_seconds=checkpoint_seconds, device=device)
-    with Crew(workers, scheduler) as crew:
+    with _crew(workers, scheduler) as crew:
         crew.check_memory(found.content)
         run = opening.start(found.content, seed=None if seed is None else int(seed), out=folder, **options)
         return _played(run, crew, Limits(frames, generations, minutes), watcher)
@@ -116,7 +117,7 @@ def resume(
     cases: Sequence[str] = (),
     plugins: Sequence[Place] = (),
     watcher: Callable[[Run], None] = lambda run: None,
-    workers: int = 1,
+    workers: int | None = None,
     scheduler: str | None = None,
     checkpoint_seconds: float = 60.0,
     device: str = "cpu",
@@ -125,7 +126,7 @@ def resume(
     _check(frames=frames, generations=generations, minutes=minutes, device=device)
     plugging.load(_listed(plugins))
     options: dict[str, Any] = dict(sets=_flags(sets), cases=_listed(cases), checkpoint_seconds=checkpoint_seconds)
-    with Crew(workers, scheduler) as crew:
+    with _crew(workers, scheduler) as crew:
         opened = opening.resume(Path(run), out=None if out is None else Path(out), device=device, **options)
         return _played(opened, crew, Limits(frames, generations, minutes), watcher)
 
@@ -138,7 +139,7 @@ def evaluate(
     only: Sequence[str] | None = None,
     best: int | None = None,
     seed: int | None = None,
-    workers: int = 1,
+    workers: int | None = None,
     scheduler: str | None = None,
     device: str = "cpu",
     **choices: Unpack[Choices],
@@ -147,8 +148,8 @@ def evaluate(
     _check(seed=seed, arenas=arenas, best=best, device=device)
     found, only = _find(run, choices), None if only is None else _listed(only)
     brains = {kind: genomes[:best] for kind, genomes in found.brains(found.content.scene("evaluation")).items()}
-    with Crew(workers, scheduler) as crew:
-        spreading: dict[str, Any] = dict(mapper=crew.map, overlap=crew.overlap)
+    with _crew(workers, scheduler) as crew:
+        spreading: dict[str, Any] = dict(mapper=crew.mapper, overlap=crew.overlap)
         return trials.evaluate(
             found.content, brains, seed=found.arena_seed(seed), arenas=arenas, only=only, device=device, **spreading
         )
@@ -186,6 +187,11 @@ def _find(scene: Place, choices: Choices, realtime: bool | None = False) -> Subj
         generation=choices.get("generation"),
         realtime=realtime,
     )
+
+
+def _crew(workers: int | None, scheduler: str | None) -> Crew:
+    """A program that calls from processes of its own has shared out the cores already."""
+    return Crew(workers, scheduler, alone=multiprocessing.parent_process() is not None)
 
 
 def _played(run: Run, crew: Crew, limits: Limits, watcher: Callable[[Run], None]) -> Result:

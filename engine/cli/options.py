@@ -79,7 +79,7 @@ Device = Annotated[Devices, Option("--device", callback=_present, help="Where br
 Speed = Annotated[
     float, Option("--speed", metavar="X", callback=_speed, help="The window's first speed; `inf` is flat out.")
 ]
-Workers = Annotated[int, Option("--workers", min=1, metavar="N", help="Processes on this machine.")]
+Workers = Annotated[int | None, Option("--workers", min=1, metavar="N", help="Cores to use. Default: all.")]
 Scheduler = Annotated[str | None, Option("--scheduler", metavar="ADDRESS", help="A Dask cluster to play on.")]
 Plugins = Annotated[
     list[Path] | None, Option("--plugin", metavar="FILE", help="Run a Python file that adds components and systems.")

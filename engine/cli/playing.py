@@ -46,7 +46,7 @@ def play(
     champion: options.Champion = False,
     generation: options.Generation = None,
     checkpoint_seconds: options.CheckpointSeconds = 60.0,
-    workers: options.Workers = 1,
+    workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     speed: options.Speed = 1.0,
     device: options.Device = Devices.cpu,
@@ -78,7 +78,7 @@ def resume(
     sets: options.Sets = None,
     cases: options.Cases = None,
     checkpoint_seconds: options.CheckpointSeconds = 60.0,
-    workers: options.Workers = 1,
+    workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     speed: options.Speed = 1.0,
     device: options.Device = Devices.cpu,
@@ -127,12 +127,12 @@ def conduct(
     if as_json:
         print_json(summary | {"folder": str(run.folder.path)})
     else:
-        close(run, summary)
+        close(run, summary, crew)
     if summary["stop_reason"] == "interrupted" or interruption.asked.is_set():
         raise typer.Exit(130)
 
 
-def close(run: "Run", summary: dict[str, Any]) -> None:
+def close(run: "Run", summary: dict[str, Any], crew: "Crew") -> None:
     """What evolved, where the files are, and what to try next."""
     from engine.cli.terminal import plain, print_evaluation, progress, results
 
@@ -153,7 +153,9 @@ def close(run: "Run", summary: dict[str, Any]) -> None:
         results.print()
         with suppress(interruption.Interrupted):
             brains = carried(run.phase.brains(), scene, run.content.scene("evaluation"), warn)
-            print_evaluation(verdicts_of(run.folder, run.content, brains, run.seed, device=run.device))
+            print_evaluation(
+                verdicts_of(run.folder, run.content, brains, run.seed, device=run.device, mapper=crew.mapper)
+            )
     results.print(f"\nThe run is in {run.folder.path}. Next:")
     for command, purpose in (
         ("evaluate", "is it real?"),

@@ -42,7 +42,7 @@ def sweep(
     champion: options.Champion = False,
     evaluate: Annotated[Depths, Option(help="How thoroughly each run's brains meet their controls.")] = Depths.brief,
     checkpoint_seconds: options.CheckpointSeconds = 60.0,
-    workers: options.Workers = 1,
+    workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     device: options.Device = Devices.cpu,
     headless: Annotated[bool, Option("--headless", hidden=True)] = True,

@@ -11,6 +11,7 @@ from engine.content import Content
 from engine.evaluation.trials import briefly, evaluate
 from engine.evaluation.verdicts import Evaluation
 from engine.formats.files import write_text
+from engine.playing.episodes import Mapper
 from engine.runs.folder import RunFolder
 from engine.runs.keeper import versions
 from engine.runs.snapshot import Snapshot
@@ -22,7 +23,13 @@ METHOD = 2  # Raise it when evaluations are played differently, so that those ke
 
 
 def verdicts_of(
-    folder: RunFolder, content: Content, brains: Brains, seed: int, depth: Depth = "brief", device: str = "cpu"
+    folder: RunFolder,
+    content: Content,
+    brains: Brains,
+    seed: int,
+    depth: Depth = "brief",
+    device: str = "cpu",
+    mapper: Mapper = map,
 ) -> Evaluation:
     """The verdicts that close a run with this seed, or the `full` ones of `evaluate RUN`. Both have the same arenas."""
     facts = dict(scene=folder.scene.read_bytes().hex(), seed=seed, depth=depth, device=device, versions=versions())
@@ -33,9 +40,9 @@ def verdicts_of(
         kept = KEPT.validate_json(path.read_bytes())
     if key not in kept:
         if depth == "full":
-            kept[key] = evaluate(content, brains, seed=seed, device=device)
+            kept[key] = evaluate(content, brains, seed=seed, device=device, mapper=mapper)
         else:
-            kept[key] = briefly(content, brains, seed, device)
+            kept[key] = briefly(content, brains, seed, device, mapper)
         with suppress(OSError):  # Someone else's run may be read-only.
             write_text(path, KEPT.dump_json(dict(list(kept.items())[-MOST_KEPT:])).decode())
     return kept[key]

@@ -120,8 +120,8 @@ def evaluate(
     return judged(scene, chosen, results, luck)
 
 
-def briefly(content: Content, brains: Brains, seed: int, device: str = "cpu") -> Evaluation:
+def briefly(content: Content, brains: Brains, seed: int, device: str = "cpu", mapper: Mapper = map) -> Evaluation:
     """The short version that closes a run: the same arenas, and of the controls only `blind`."""
     wanted = [each.name for each in (*conditions.controls(content), *conditions.walkers(content)[:1])]
     only = set(wanted) & {"blind", "walker"}
-    return evaluate(content, brains, seed=seed, only=sorted(only), device=device)
+    return evaluate(content, brains, seed=seed, only=sorted(only), device=device, mapper=mapper)

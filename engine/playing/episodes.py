@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -78,12 +79,13 @@ class Episode:
     def seats(self) -> dict[str, Array]:
         return {kind: lineup.seats for kind, lineup in self.lineups.items()}
 
-    def batches(self) -> list["Episode"]:
-        """Parts of about equal size. An arena plays the same in any of them."""
+    def batches(self, lanes: int = 1) -> list["Episode"]:
+        """Parts of about equal size, as many for each of some processes. An arena plays the same in any of them."""
         players = sum(lineup.seats.size for lineup in self.lineups.values())
-        size = math.ceil(self.arenas / math.ceil(players / self.scene.world.batch))
-        size = min(size, arenas_that_fit(self.scene.trials(self.epoch)[self.trial], self.seats, self.frames))
-        return [self.part(slice(first, first + size)) for first in range(0, self.arenas, size)]
+        fitting = arenas_that_fit(self.scene.trials(self.epoch)[self.trial], self.seats, self.frames)
+        least = max(math.ceil(players / self.scene.world.batch), math.ceil(self.arenas / fitting))
+        count = min(math.ceil(least / lanes) * lanes, self.arenas)
+        return [self.part(slice(*ends)) for ends in pairwise(self.arenas * n // count for n in range(count + 1))]
 
     def part(self, arenas: slice | Array) -> "Episode":
         lineups = {kind: lineup.part(arenas) for kind, lineup in self.lineups.items()}
@@ -139,6 +141,17 @@ class Episode:
 Mapper = Callable[[Callable[[Episode], Outcome], list[Episode]], Iterable[Outcome]]
 
 
+@dataclass(frozen=True)
+class Sharer:
+    """A `Mapper` that has several processes, and so wants episodes cut to suit them."""
+
+    lanes: Callable[[Episode], int]  # How many will play an episode.
+    mapper: Mapper
+
+    def __call__(self, function: Callable[[Episode], Outcome], batches: list[Episode]) -> Iterable[Outcome]:
+        return self.mapper(function, batches)
+
+
 def play(episode: Episode, mapper: Mapper = map) -> Outcome:
     """Plays an episode in each of its trials. A seat gets its mean over them, or its least fit one."""
     wholes: list[Outcome] = []
@@ -164,7 +177,7 @@ def _taken(trials: list[Array], chosen: Array | None) -> Array:
 
 def play_trial(episode: Episode, mapper: Mapper) -> Outcome:
     """Plays an episode batch by batch. An executor's `map` spreads the batches, and changes no result."""
-    parts = list(mapper(play_batch, episode.batches()))
+    parts = list(mapper(play_batch, episode.batches(mapper.lanes(episode) if isinstance(mapper, Sharer) else 1)))
     return Outcome.of(parts, lambda _, batches: np.concatenate(batches), np.concatenate([part.ends for part in parts]))
 
 

@@ -21,6 +21,7 @@ from engine.viewer.rehearsal import Cast
 from engine.workers import Crew
 
 NEWS_SECONDS = 1.0
+WINDOW_CORES = 1  # Left free, so that the window stays smooth.
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ def _evolve(
     limits: Limits,
     options: dict[str, Any],
     added: list[plugins.Plugin],
-    hands: tuple[int, str | None],
+    hands: tuple[int | None, str | None],
 ) -> None:
     process.claim()
     asked = ["interrupted"]
@@ -104,7 +105,7 @@ def _evolve(
         threading.Thread(target=listen, daemon=True).start()
         try:
             plugins.adopt(added)
-            with plugins.blaming(), Crew(*hands) as crew, resume(folder, **options) as run:
+            with plugins.blaming(), Crew(*hands, spare=WINDOW_CORES) as crew, resume(folder, **options) as run:
                 crew.serve(run)
                 sent, sending = 0.0, post.submit(lambda: None)
                 while not (reason := run.stop_reason(limits)):

@@ -1,4 +1,4 @@
-"""Where work is done: in this process, in a local pool, or on a Dask cluster. The choice changes no result."""
+"""Where work is done: on all cores, in a local pool, or on a Dask cluster. The choice changes no result."""
 
 from engine.workers.crew import Crew
 

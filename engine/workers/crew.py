@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import closing
+from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from components.errors import BadInput
+from components.storage.cores import allowed_cores, held_to
 from engine import interruption
 from engine.content import Content, check_memory
+from engine.playing.episodes import Sharer
+from engine.workers.machine import Machine
 from engine.workers.pool import Pool
 from engine.workers.tasks import pack
 
@@ -23,40 +26,58 @@ Calls = Generator[tuple[int, Future[R]] | None, None, None]  # None: a moment ha
 
 
 class Crew:
-    """So many local processes, or the cluster at an address. One worker is this process. Closed by `with`."""
+    """So many local processes, the cluster at an address, or with neither all cores but some `spare`. Closed by `with`.
 
-    def __init__(self, workers: int = 1, scheduler: str | None = None) -> None:
-        if not 1 <= workers <= MOST_WORKERS:
+    One worker is this process, on one core. With `alone`, no process starts unless it is asked for.
+    """
+
+    def __init__(
+        self, workers: int | None = None, scheduler: str | None = None, *, spare: int = 0, alone: bool = False
+    ) -> None:
+        if workers is not None and not 1 <= workers <= MOST_WORKERS:
             raise BadInput(f"--workers {workers}: must be from 1 to {MOST_WORKERS}")
-        if scheduler is not None and (workers > 1 or not scheduler.strip()):
+        if scheduler is not None and ((workers or 1) > 1 or not scheduler.strip()):
             raise BadInput("give --workers N for this machine, or --scheduler with a cluster's address; not both")
         self.workers, self.scheduler, self._closed = workers, scheduler, False
-        self._others: Pool | Cluster | None = Pool(workers) if workers > 1 else None
+        self._others: Pool | Cluster | None = Pool(workers) if workers and workers > 1 else None
         if scheduler is not None:
             from engine.workers import cluster
 
             self._others = cluster.Cluster(scheduler)
+        self._machine = Machine(workers or max(allowed_cores() - spare, 1), alone=alone)
+        self._threads = ExitStack()
 
     def __enter__(self) -> Self:
+        if self.workers or not self._others:
+            self._threads.enter_context(held_to(self._machine.cores))
         return self
 
     def __exit__(self, *failure: object) -> None:
-        self.close()
+        with self._threads:
+            self.close()
 
     def close(self) -> None:
         """Stops what is under way. Local workers save first."""
         was, self._closed = self._closed, True
-        if self._others and not was:
-            self._others.close()
+        if not was:
+            (self._others or self._machine).close()
 
     @property
     def size(self) -> int:
         """The workers that there are now."""
-        return self._others.size if self._others else 1
+        return (self._others or self._machine).size
+
+    @property
+    def mapper(self) -> Sharer:
+        """Plays episodes."""
+        if self._others:
+            return Sharer(lambda episode: max(self.size, 1), self.map)
+        return Sharer(self._machine.lanes, self._machine.play)
 
     def check_memory(self, content: Content) -> None:
-        if self.workers > 1:
+        if self.workers and self.workers > 1:
             check_memory(content.scene(), self.workers)
+        self._machine.make_room(content.scene())
 
     def advice(self) -> list[str]:
         """What the user should know before waiting."""
@@ -66,7 +87,7 @@ class Crew:
 
     def finished(self, function: Callable[[A], R], items: Iterable[A]) -> Iterator[tuple[int, Future[R]]]:
         """Each item's place and its call, as the calls end. Raises `Interrupted` once the user asks to stop."""
-        calls = self._spread(function, items) if self._others else self._in_turn(function, items)
+        calls = self._spread(function, items) if self._others else self._machine.finished(function, list(items))
         with closing(calls):
             for call in calls:
                 if call:
@@ -91,8 +112,9 @@ class Crew:
         return results
 
     def serve(self, run: "Run") -> None:
-        """Plays a run's batches from now on, and tells it where the workers cannot help."""
+        """Plays a run's batches from now on, and tells it where the workers that were asked for cannot help."""
         if not self._others:
+            run.mapper = self.mapper
             return
 
         def tell(notice: str) -> None:
@@ -100,12 +122,8 @@ class Crew:
                 run.notices.append(notice)
 
         def spread(function: Callable[[Any], Any], batches: list[Any]) -> Iterable[Any]:
-            if len(batches) < max(self.workers, 2):
-                arenas, size = sum(batch.arenas for batch in batches), run.phase.scene.world.batch
-                remedy = (
-                    f"a lower world.batch than {size:,} makes more" if arenas > len(batches) else "`sweep` uses all"
-                )
-                tell(f"a generation's {arenas} arena(s) are {len(batches)} batch(es), each for one worker; {remedy}")
+            if (arenas := sum(batch.arenas for batch in batches)) < max(self.workers or 1, 2):
+                tell(f"a generation has {arenas} arena(s), and each plays in one worker; `sweep` uses them all")
             return map(function, batches) if len(batches) == 1 and not self.scheduler else self.map(function, batches)
 
         if run.phase.name == "realtime":
@@ -113,7 +131,7 @@ class Crew:
                 "real time is one world, which plays in this process; workers help generations, `evaluate` and `sweep`"
             )
         else:
-            run.mapper = spread
+            run.mapper = Sharer(self.mapper.lanes, spread)
             run.notices += self.advice()
 
     def _spread(self, function: Callable[[A], R], items: Iterable[A]) -> Calls[R]:
@@ -138,12 +156,3 @@ class Crew:
         finally:
             for future in going:
                 future.cancel()
-
-    def _in_turn(self, function: Callable[[A], R], items: Iterable[A]) -> Calls[R]:
-        for index, item in enumerate(items):
-            future: Future[R] = Future()
-            try:
-                future.set_result(function(item))
-            except Exception as error:
-                future.set_exception(error)
-            yield index, future

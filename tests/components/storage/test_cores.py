@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import components.storage.cores
 from components.errors import BadInput
-from components.storage.cores import Shares, threads
+from components.storage.cores import Shares, allowed_cores
 
 
 @given(st.integers(1, 16), st.integers(0, 100))
@@ -36,7 +36,7 @@ def test_the_caller_does_it_all_while_the_helpers_are_busy(cores):
     cores(2)
     free = threading.Event()
     for _ in range(components.storage.cores.MOST):
-        components.storage.cores._helpers().submit(free.wait, 60)
+        components.storage.cores._helpers(1).submit(free.wait, 60)
     try:
         assert set(Shares(1, 6).map(lambda _: threading.get_ident(), range(6))) == {threading.get_ident()}
     finally:
@@ -69,7 +69,7 @@ def test_no_helper_works_on_after_an_interruption(cores):
 @pytest.mark.filterwarnings("ignore:.*fork")
 def test_a_forked_process_gets_helpers_of_its_own(cores):
     cores(2)
-    components.storage.cores._helpers()
+    components.storage.cores._helpers(1)
     if not (child := os.fork()):
         os._exit(components.storage.cores._helpers.cache_info().currsize)
     assert os.waitpid(child, 0)[1] == 0
@@ -77,11 +77,11 @@ def test_a_forked_process_gets_helpers_of_its_own(cores):
 
 def test_the_environment_sets_the_number(monkeypatch):
     monkeypatch.setenv("FORMICARY_THREADS", "3")
-    assert threads.__wrapped__() == 3
+    assert allowed_cores.__wrapped__() == 3
 
 
 @pytest.mark.parametrize("text", ["0", "-1", "17", "two", "1.5"])
 def test_a_bad_number_is_refused_with_the_remedy(monkeypatch, text):
     monkeypatch.setenv("FORMICARY_THREADS", text)
     with pytest.raises(BadInput, match=r"FORMICARY_THREADS=.*from 1 to 16"):
-        threads.__wrapped__()
+        allowed_cores.__wrapped__()

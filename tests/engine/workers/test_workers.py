@@ -64,7 +64,7 @@ def test_a_pool_plays_to_the_bit_though_a_worker_is_killed(meadow, armed):
         assert run.play(Limits())["state_hash"] == alone.summary["state_hash"]
         assert not armed.exists() and not run.notices
         brains = run.phase.brains()
-        assert evaluate(content, brains, mapper=crew.map, overlap=crew.overlap) == evaluate(content, brains)
+        assert evaluate(content, brains, mapper=crew.mapper, overlap=crew.overlap) == evaluate(content, brains)
         with pytest.raises(ZeroDivisionError):
             crew.map((1).__floordiv__, [1, 0])
     assert not [child for child in set(psutil.Process().children()) - before if "spawn_main" in str(child.cmdline())]
@@ -88,8 +88,8 @@ def test_a_task_that_kills_every_worker_fails_alone():
 
 
 def test_it_says_when_workers_cannot_help(command):
-    status, _, err = command("meadow.toml --workers 2 --generations 1 --set world.batch=100")
-    assert status == 0 and "4 arena(s) are 1 batch(es)" in err and "lower world.batch" in err
+    status, _, err = command("meadow.toml --workers 2 --generations 1 --set evolution.mite.generational.group.size=8")
+    assert status == 0 and "has 1 arena(s)" in err
     assert "real time is one world" in command("meadow.toml --workers 2 --frames 1 --set evolution.mite=false")[2]
 
 
