@@ -79,6 +79,9 @@ class Generational(Settings):
     worlds: Literal["paired", "same", "separate"] = setting(
         "paired", "Which genomes meet the same worlds: those that the scheme pairs, all of them, or none."
     )
+    hall_of_fame: int = setting(
+        0, "Genomes also play against up to this many past champions of each other evolving kind.", ge=0, le=1000
+    )
     until: Until = setting(Until(), "When to hand over to the real-time phase, or end.")
     admit: Admission | None = setting(None, "A threshold for founders.")
     repeat: Repeat | None = setting(None, "Replays, for brains that learn. They apply in `evaluate` too.")

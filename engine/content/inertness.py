@@ -81,6 +81,8 @@ def _phases(scene: Scene) -> Iterator[Rule]:
             here = ("evolution", name, "generational")
             if scene.trial_count < 2:
                 yield here, "take", "it chooses among the trials of `cases` and `grid`, and there are fewer than two"
+            if len(scene.generational) < 2:
+                yield here, "hall_of_fame", "no other kind evolves by generations"
             if generational.group.size == 1:
                 yield (*here, "group"), "of score", "a group of one has nobody to share with"
             if "brain" not in scene.kinds[name]:

@@ -22,6 +22,7 @@ from engine.report.network import network
 from engine.report.playback import play_back
 from engine.report.plots import Section, Tabulation
 from engine.report.records import Record
+from engine.report.rivalry import rivalry
 from engine.runs.folder import When
 from engine.runs.lending import borrow
 
@@ -57,6 +58,8 @@ class Document:
         self._remark(record, "This run")
         if (evaluation := self._evaluation(record, brains)) and self.depth:
             self.sections.append(judging.verdicts(evaluation, self.depth))
+        if self.depth:
+            self.sections.append(rivalry(record))
         self.announce("drawing")
         playback = play_back(record.content.scene("evaluation"), brains, record.summary["seed"]) if brains else None
         for kind in scene.creatures:

@@ -164,6 +164,11 @@ class RunFolder:
     def brains_at(self, generation: When) -> Path:
         """The latest brains, a snapshot, or the best of all time."""
         if generation == "best":
+            if len(self.content().scene().generational) > 1:
+                raise BadInput(
+                    f"{self.path}: its kinds evolve together, so each generation had other opponents and none is the "
+                    "best; `report` plays the generations against each other, and --generation N picks one"
+                )
             if not self.best.exists():
                 raise BadInput(f"{self.best}: there is no such file; `resume` the run, and it keeps its best from then")
             return self.best

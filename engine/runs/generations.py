@@ -22,6 +22,7 @@ from engine.playing.outcomes import Outcome
 from engine.playing.pairing import Party, SeatingPlan, seating_plan
 from engine.runs.best import Leaders, restored_best, same_task, save_best
 from engine.runs.cohorts import Cohort, Recollection
+from engine.runs.fame import HallOfFame
 from engine.runs.logs import Row, lineage_rows
 from engine.runs.snapshot import Snapshot
 
@@ -47,6 +48,7 @@ class Generations:
         self.capped: frozenset[str] = frozenset()  # The kinds that met their cap in the last generation.
         self.memories: dict[str, Recollection] = {}
         self.best: dict[str, Leaders] = {}
+        self.halls: dict[str, HallOfFame] = {}  # of the kinds whose past champions another kind meets
         self.guests: Brains = {}  # Saved brains of kinds that play along, and do not evolve by generations.
 
     def found(self, brains: Brains, progress: ramps.Progress) -> None:
@@ -97,16 +99,34 @@ class Generations:
                 self._admit(kind, rules.admit, mapper)
         plan = self._plan()
         outcome = play(episode := self._episode(plan), mapper)
-        self.frames, self.agent_steps = self.frames + self.length, self.agent_steps + outcome.agent_steps
+        famed = {
+            kind: self._against_fame(kind, mapper)
+            for kind, rules in self.rules.items()
+            if rules.hall_of_fame and self.halls.keys() - {kind}
+        }
+        self.frames, self.agent_steps = (
+            self.frames + self.length,
+            self.agent_steps + outcome.agent_steps + sum(each[2] for each in famed.values()),
+        )
         metrics, lineage, self.capped = [], [], outcome.capped
         for kind, rules in self.rules.items():
             cohort = self.coming[kind]
             fitness, measures = scores(rules, outcome.measures[kind], episode.lineups[kind], plan.counted[kind])
+            if kind in famed:
+                past, traits, _ = famed[kind]
+                fitness, measures = (
+                    (fitness + past) / 2,
+                    {name: (each + traits[name]) / 2 for name, each in measures.items()},
+                )
             genes = self.scene.kinds[kind].expressed(cohort.population.genomes)
             metrics.append(self._metrics(kind, cohort, fitness, measures | genes))
             lineage.append(self._lineage(kind, cohort, fitness, measures | genes))
             self._turn(kind, fitness, measures)
             self._judge(kind, metrics[-1] | {"fitness": metrics[-1]["fitness_mean"]})
+        for kind in self.rules:
+            if places := self._places(kind):
+                hall = self.halls.get(kind, HallOfFame())
+                self.halls[kind] = hall.joined(self.brains()[kind][0], self.generation, places)
         self.generation += 1
         means = metrics[0] | {"fitness": metrics[0]["fitness_mean"]}
         self.progress = ramps.advanced(self.scene, self.progress, self.generation, metrics[0]["time"], means)
@@ -119,6 +139,8 @@ class Generations:
             self.coming[kind].save(snapshot, f"coming/{kind}")
             self.scored[kind].save(snapshot, f"scored/{kind}")
             self.memories[kind].save(snapshot, kind)
+        for kind, hall in self.halls.items():
+            hall.save(snapshot, kind)
         save_best(self.best, snapshot)
 
     def restore(self, snapshot: Snapshot, played: Scene) -> None:
@@ -137,8 +159,10 @@ class Generations:
         same = same_task(self.scene, played)
         self.memories = {kind: Recollection.restored(snapshot, kind, same_task=same) for kind in self.rules}
         self.best = restored_best(snapshot, self.scene, played)
+        famed = [kind for kind in self.rules if self._places(kind) and f"fame/{kind}" in snapshot.genomes]
+        self.halls = {kind: HallOfFame.restored(snapshot, kind) for kind in famed}
 
-    def _plan(self) -> SeatingPlan:
+    def _parties(self) -> dict[str, Party]:
         parties = {}
         for kind, rules in self.rules.items():
             paired = {"paired": self.coming[kind].population.paired, "same": rules.population, "separate": 1}
@@ -146,7 +170,26 @@ class Generations:
         for kind, saved in self.guests.items():
             if count := self.scene.initial(kind):
                 parties[kind] = Party(len(saved), Group(size=count))
-        return seating_plan(parties, stream([self.seed], "seating", self.generation))
+        return parties
+
+    def _plan(self) -> SeatingPlan:
+        return seating_plan(self._parties(), stream([self.seed], "seating", self.generation))
+
+    def _places(self, kind: str) -> int:
+        """How many of a kind's past champions the other kinds ask to meet."""
+        return max((rules.hall_of_fame for other, rules in self.rules.items() if other != kind), default=0)
+
+    def _against_fame(self, kind: str, mapper: Mapper) -> tuple[Array, dict[str, Array], int]:
+        """A kind's scores in as many trials again against the others' past champions, and the agent-steps taken."""
+        famous, parties = {other: hall.genomes for other, hall in self.halls.items() if other != kind}, self._parties()
+        for other, genomes in famous.items():
+            group = parties[other].group
+            parties[other] = Party(len(genomes), Group(size=group.size or parties[other].count, of=group.of))
+        plan = seating_plan(parties, stream([self.seed], "fame", kind, self.generation))
+        episode = self._episode(plan)
+        lineups = {**episode.lineups, **{other: Lineup(each, plan.seats[other]) for other, each in famous.items()}}
+        outcome = play(replace(episode, lineups=lineups, seed=(*episode.seed, 1)), mapper)
+        return *scores(self.rules[kind], outcome.measures[kind], lineups[kind], plan.counted[kind]), outcome.agent_steps
 
     def _episode(self, plan: SeatingPlan) -> Episode:
         lineups = {
@@ -180,6 +223,8 @@ class Generations:
         self.coming[kind] = self._named(replace(asked, parents=ids[asked.parents]))
         self.scored[kind] = cohort.ranked(fitness)
 
+        if len(self.rules) > 1:  # Scores against different opponents cannot be compared.
+            return
         leaders = self.best.get(kind, Leaders()).facing(task)
         if scheme.probing:  # The probes' mean fitness stands for that of the genome in their midst.
             self.best[kind] = leaders.joined(memory.kept[:1], cohort.ids[:1], fitness.mean(keepdims=True), ids[:0])
