@@ -48,7 +48,7 @@ class Crew:
         self._threads = ExitStack()
 
     def __enter__(self) -> Self:
-        if self.workers or not self._others:
+        if not self._others:
             self._threads.enter_context(held_to(self._machine.cores))
         return self
 
