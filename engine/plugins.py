@@ -14,6 +14,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, get_args
 
+from pydantic import ValidationError
+
+from components.brains.brain import Brain
 from components.component import Component
 from components.errors import BadInput, Failure
 from components.scene.kind import declared
@@ -158,6 +161,7 @@ def _run(plugin: Plugin) -> None:
         events: Any = system.events
         if not (isinstance(events, tuple) and all(isinstance(event, str) for event in events)):
             raise BadInput(f'{file}: {system.__name__}.events must be a tuple of names, as in `events = ("drank",)`')
+    _check_networks(file, found, components)
     if not (components or systems or any(scheme in found for scheme in Select.registry)):
         raise BadInput(f"{file}: this plugin declares no subclass of Component, of System, or of Scheme with a `type`")
     ADDED[:] = sorted([*ADDED, *systems], key=lambda system: system.__module__)  # Whatever order the flags are in.
@@ -187,6 +191,16 @@ def _check_inheritance(component: type[Component]) -> None:
         raise TypeError(f"give {encoding.__name__} a method `circuit(self, genome)`")
 
 
+def _check_networks(file: str, found: list[type], components: list[type[Component]]) -> None:
+    """One that runs no brain would be passed over, and the brain's `circuit` would run in its place."""
+    brains = [component for component in components if issubclass(component, Brain)]
+    running = [brain.attached("network") or object for brain in brains]
+    for cls in (cls for cls in found if hasattr(cls, "take_up")):  # To import `Network` would bring torch into `check`.
+        if brains and not any(issubclass(network, cls) for network in running):
+            example = f"class {cls.__name__}(Network, of={brains[0].__name__})"
+            raise BadInput(f"{file}: say which type of brain {cls.__name__} runs, as in `{example}`")
+
+
 def _forget(plugin: Plugin) -> None:
     _loaded.pop(plugin.module, None)
     sys.modules.pop(plugin.module, None)
@@ -211,4 +225,6 @@ def _place(plugin: Plugin, line: int | None) -> str:
 
 
 def _said(error: BaseException) -> str:
+    if isinstance(error, ValidationError) and error.errors()[0]["type"] == "frozen_instance":
+        return "settings cannot change; keep what does in a `State` column, or for a scheme in `search.state`"
     return f"{type(error).__name__}: {error.msg if isinstance(error, SyntaxError) else error}"

@@ -86,7 +86,9 @@ def find(
     # A run that only fills in for the kinds that other files lack does so with its latest brains.
     runs = [loan for loan in loans if loan.file.is_dir() and (len(loans) == 1 or not loan.spare)]
     if generation is not None and not runs:
-        raise BadInput(f"--generation {generation} picks a snapshot of a run, and no run folder was named")
+        raise BadInput(
+            f"--generation {generation} picks a snapshot of a run, and no run folder was named; name one, or drop it"
+        )
     for place, loan in enumerate(loans):
         if loan.file.is_dir():
             file = RunFolder.existing(loan.file).brains_at(generation if loan in runs else None)

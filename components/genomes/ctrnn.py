@@ -42,7 +42,7 @@ class CtrnnEncoding(FixedEncoding, of=Ctrnn):
     def circuit(self, genome: Genome) -> Circuit:
         grown = self.develop(genome)
         names = [f"{index}: τ {time:.2g} s" for index, time in enumerate(grown["times"][self.outputs :])]
-        return Circuit.dense(np.insert(grown["weights"], self.inputs, grown["biases"], 0), names)
+        return Circuit.dense(np.insert(grown["weights"], self.inputs, grown["biases"], 0), names=names)
 
     def size(self, genome: Genome) -> tuple[int, int]:
         return len(self.neurons), self.brain.weight_count()

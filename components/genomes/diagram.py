@@ -25,7 +25,7 @@ class Diagram:
 
 def describe(kind: Kind, genome: Genome, most_links: int | None = None) -> Diagram:
     """The brain that a genome makes, with all its links or only the strongest."""
-    circuit = Heredity(kind).encoding.circuit(genome)
+    circuit = Heredity(kind).encoding.checked_circuit(genome)
     senses, actions = kind.senses(), kind.actions()
     hidden = list(circuit.names) or [f"hidden.{i}" for i in range(len(circuit.level) - len(actions))]
     shown = np.argsort(-np.abs(circuit.weight), kind="stable")[:most_links]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from components.component import Array, Component
-from components.errors import BadInput
+from components.errors import BadInput, Failure
 from components.scene.kind import Kind
 from components.values import Genome
 
@@ -21,7 +21,7 @@ class Circuit(NamedTuple):
     names: Sequence[str] = ()  # of the hidden neurons, if they have any
 
     @classmethod
-    def dense(cls, weights: Array, names: Sequence[str] = ()) -> Self:
+    def dense(cls, weights: Array, *, names: Sequence[str] = ()) -> Self:
         """From a matrix with a column for each neuron, and rows for the inputs, the bias, then any neurons."""
         source, target = np.indices(weights.shape).reshape(2, -1)
         return cls(source, target, weights.ravel(), np.zeros(weights.shape[1], np.int64), names)
@@ -81,6 +81,42 @@ class Encoding(Chromosome):
     def circuit(self, genome: Genome) -> Circuit:
         """What is drawn. It is also what runs, unless the type has a `Network` of its own: then a summary will do."""
         raise NotImplementedError
+
+    def layered(self, *layers: Array) -> Circuit:
+        """A circuit from a matrix for each layer, the outputs last.
+
+        Each has a column for each of its neurons, a row for each of the layer before, and perhaps a last row of biases.
+        """
+        widths = [weights.shape[1] for weights in layers]
+        if widths[-1] != self.outputs:
+            raise ValueError(f"the last layer has {widths[-1]} columns, and needs one for each of the actions")
+        level = np.roll(np.repeat(np.arange(len(layers)), widths), self.outputs)  # The outputs are numbered first.
+        feeding, links = np.arange(self.inputs), []
+        for depth, weights in enumerate(layers):
+            if len(weights) - len(feeding) not in (0, 1):
+                raise ValueError(f"layer {depth} has {len(weights)} rows; give {len(feeding)}, or one more for biases")
+            own = np.flatnonzero(level == depth)
+            row, place = np.indices(weights.shape).reshape(2, -1)
+            links.append((np.append(feeding, self.inputs)[row], own[place], weights.ravel()))
+            feeding = self.inputs + 1 + own
+        source, target, weight = map(np.concatenate, zip(*links, strict=True))
+        return Circuit(source, target, weight, level)
+
+    def checked_circuit(self, genome: Genome) -> Circuit:
+        """A plugin's mistake is named here, before a kernel or a drawing follows a link that leads nowhere."""
+        circuit = self.circuit(genome)
+        neurons = len(circuit.level)
+        if (
+            neurons < self.outputs
+            or len(circuit.names) not in (0, neurons - self.outputs)
+            or circuit.source.max(initial=0) > self.inputs + neurons
+            or circuit.target.max(initial=-1) >= neurons
+        ):
+            raise Failure(
+                f"{type(self).__name__}.circuit does not fit {self.inputs} inputs, the bias, and {neurons} neurons of "
+                f"which the first {self.outputs} are the outputs; `self.layered` makes one from a matrix for each layer"
+            )
+        return circuit
 
     def size(self, genome: Genome) -> tuple[int, int]:
         """Its neurons, inputs aside, and its links, biases included."""

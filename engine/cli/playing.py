@@ -134,6 +134,7 @@ def conduct(
 
 def close(run: "Run", summary: dict[str, Any], crew: "Crew") -> None:
     """What evolved, where the files are, and what to try next."""
+    from engine import plugins
     from engine.cli.terminal import plain, print_evaluation, progress, results
 
     scene, path = run.phase.scene, shlex.quote(str(run.folder.path))
@@ -157,6 +158,8 @@ def close(run: "Run", summary: dict[str, Any], crew: "Crew") -> None:
                 verdicts_of(run.folder, run.content, brains, run.seed, device=run.device, mapper=crew.mapper)
             )
     results.print(f"\nThe run is in {run.folder.path}. Next:")
+    needed = plugins.used(run.content)
+    flags = "".join(f" --plugin {shlex.quote(str(each.path))}" for each in plugins.loaded() if each.name in needed)
     for command, purpose in (
         ("evaluate", "is it real?"),
         ("report", "plots"),
@@ -165,7 +168,7 @@ def close(run: "Run", summary: dict[str, Any], crew: "Crew") -> None:
     ):
         more = " --minutes 5" if command == "resume" and summary["stop_reason"] == "end" else ""
         if command != "resume" or summary["stop_reason"] != "extinct":
-            results.print(f"  {launcher()} {command} {path}{more}  # {purpose}")
+            results.print(f"  {launcher()} {command} {path}{flags}{more}  # {purpose}")
 
 
 def trends(run: "Run") -> dict[tuple[str, str], dict[str, list[float]]]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from components.scene.scene import Scene
 from engine.content.grids import aim_of, idle_axes
-from engine.content.idleness import dead_measures, unplaced, vital
+from engine.content.idleness import dead_measures, instant_stops, unplaced, vital
 from engine.content.inertness import inert, outvoted
 from engine.content.layers import Layer, Tables, flatten
 from engine.content.problems import Complaint, dotted, suggestion, trace
@@ -42,6 +42,7 @@ class Audit:
         yield from self._backwards(own)
         yield from self._topped_up([*own, *(layer for layer in self.changes if layer.under and files)])
         yield from self._gridded()
+        yield from (trace(problem, own) for problem in instant_stops(scenes[0]) if _says(own, problem[0]))
         trials = scenes[0].trial_cases
         yield from self.overridden([[name] for name in trials], "every trial") if trials else ()
 

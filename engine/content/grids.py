@@ -55,14 +55,19 @@ def malformed(scene: Scene) -> Iterator[Problem]:
         seen.append(aim)
 
 
-def idle_axes(scene: Scene, trials: list[Scene]) -> Iterator[Problem]:
-    """Those that name a table which the scene lacks, or a setting that does nothing in any trial."""
+def astray(scene: Scene) -> Iterator[Problem]:
+    """Those that name a table which the scene lacks."""
     for key, axis in axes(scene):
         aim = aim_of(axis)
         depth, table = Layer("", dump(scene)).reach(aim[:-1])
-        reasons = [inert(trial, realtime=False).get(aim) for trial in trials]
         if depth < len(aim) - 1:
             advice = suggestion(str(aim[depth]), table if isinstance(table, dict) else ())
             yield key, f"the scene has no `{aim[depth]}` there; {advice}"
-        elif all(reasons):
+
+
+def idle_axes(scene: Scene, trials: list[Scene]) -> Iterator[Problem]:
+    """Those whose setting does nothing in any trial."""
+    for key, axis in axes(scene):
+        reasons = [inert(trial, realtime=False).get(aim_of(axis)) for trial in trials]
+        if all(reasons):
             yield key, f"this has no effect: {reasons[0]}"

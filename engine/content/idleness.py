@@ -1,8 +1,12 @@
 """Parts of a scene that can never come into play, in any of its cases: kinds and measures."""
 
+import operator
 from collections.abc import Collection, Iterator, Sequence
 
+import numpy as np
+
 from components.component import NamesAKind
+from components.scene.measure import SAMPLES
 from components.scene.scene import Scene
 from engine.content.layers import Layer
 from engine.content.problems import Complaint, Problem, nearest, trace
@@ -83,3 +87,19 @@ def vital(scene: Scene, key: Key, dead: dict[Key, str]) -> bool:
     if key[3:4] == ("fitness",) and (phase := scene.evolution[str(key[1])].generational):
         return all((*key[:-1], name) in dead for name, weight in phase.fitness.items() if weight)
     return key[0] == "evaluate"
+
+
+def instant_stops(scene: Scene) -> Iterator[Problem]:
+    """Bounds on a count of events that hold before any has happened."""
+    for kind, stop in scene.stops.items():
+        for side, other, holds in (("at_least", "at_most", operator.ge), ("at_most", "at_least", operator.le)):
+            for name, bound in getattr(stop, side).items():
+                measure = scene.measures[name]
+                if measure.source not in SAMPLES and holds(
+                    start := float(measure.result(np.zeros(()), np.ones(()))), bound
+                ):
+                    why = f"`{name}` starts at {start + 0:g}, so every episode would stop at once"
+                    yield (
+                        ("evolution", kind, "generational", "stop", side, name),
+                        f"{why}; use `{other}`, or another bound",
+                    )

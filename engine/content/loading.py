@@ -148,6 +148,7 @@ class Content:
             if name not in self._cases:
                 problems.append((("evaluate", "cases", index), f"no such case; {suggestion(name, self._cases)}"))
         problems += misnamed(scene, [name for name in self._cases if name not in PHASES]) if scene else ()
+        problems += grids.astray(scene) if scene and not (problems or cases) else ()
         if scene and not problems and (scale := scene.world.scale) != 1:
             scene, faults = validate(scaled(scene, realtime="realtime" in cases))
             problems = [(("world", "scale"), f"scaled by {scale:g}, {dotted(key)}: {why}") for key, why in faults]

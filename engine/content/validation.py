@@ -25,10 +25,11 @@ _EXPECTED = {
     "bool": "must be true or false",
     "string": "must be text in quotes",
     "dict": "must be a table, as in { key = value }",
-    "model": "must be a table, as in { key = value }",
+    "model": "must be a table, as in { key = value }, or {} for its defaults",
     "list": "must be a list, as in [a, b]",
     "tuple": "must be a list, as in [a, b]",
 }
+PLUGIN = "; if a plugin declares it, add --plugin FILE"
 
 
 def validate(tables: Tables) -> tuple[Scene | None, list[Problem]]:
@@ -110,7 +111,9 @@ def _explained(error: ErrorDetails, found: dict[Key, tuple[Any, Shape]]) -> Prob
     kind, context = error["type"], error.get("ctx", {})
     match kind:
         case "extra_forbidden":
-            return key, f"unknown key; {_meant_key(str(key[-1]), *found[key[:-1]])}"
+            meant = _meant_key(str(key[-1]), *found[key[:-1]])
+            component = key[0] == "kinds" and len(key) == 3 and meant.startswith("choose from")
+            return key, f"unknown key; {meant}" + PLUGIN * component
         case "missing" if isinstance(value, dict):
             name = str(error["loc"][-1])
             return (*key, name), "is missing" + _about(shape.child(value, name))
@@ -128,6 +131,7 @@ def _explained(error: ErrorDetails, found: dict[Key, tuple[Any, Shape]]) -> Prob
             allowed, given = list(shape.variants or shape.words), found[key][0]
             words = [word for word in allowed if isinstance(word, str)]
             meant = f"; {suggestion(given, words)}" if isinstance(given, str) and nearest(given, words) else ""
+            meant = meant or PLUGIN * (kind == "variant")
             return key, f"must be {' or '.join(map(shown, allowed))}{meant}" if allowed else error["msg"]
         case "value_form" if key[:1] == ("spawn",) and key[-2] == "set" and "." not in str(key[-1]):
             return key, 'write the whole name of the setting in quotes, as in { "edible.energy" = 2 }'

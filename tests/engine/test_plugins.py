@@ -159,9 +159,40 @@ def test_an_edited_type_of_brain_replaces_its_old_self(meadow):
         ("(FixedEncoding, of=Tiring)", "(FixedEncoding)", "declare what Tiring inherits"),
         ("def circuit", "def diagram", "give TiringEncoding a method `circuit"),
         ("(Network, of=Tiring)", "(Network, of=Brain)", "Brain has its own network"),
+        ("(Network, of=Tiring)", "(Network)", "as in `class TiringNetwork(Network, of=Tiring)`"),
     ],
 )
 def test_a_faulty_type_of_brain_is_refused(command, old, new, message):
     Path("tiring.py").write_text(TIRING.replace(old, new))
     status, _, err = command("check meadow.toml --plugin tiring.py")
     assert status == 2 and message in err
+
+
+@pytest.mark.parametrize("weights", ['genome["weights"][:, :1]', "np.zeros((99, 2))"])
+def test_a_circuit_that_does_not_fit_is_named_before_it_runs(command, weights):
+    text = TIRING.partition("class TiringNetwork")[0]
+    Path("tiring.py").write_text(text.replace('dense(genome["weights"])', f"dense({weights})"))
+    status, _, err = command("meadow.toml --plugin tiring.py --set kinds.mite.brain.type=tiring --frames 1")
+    assert status == 1 and "TiringEncoding.circuit does not fit" in err
+
+
+def test_the_commands_suggested_after_a_run_name_the_plugins_that_it_needs(command):
+    Path("tiring.py").write_text(TIRING)
+    out = command(f"{LEAFY} --plugin tiring.py --out run --frames 1")[1]
+    assert f"evaluate run --plugin {Path('sunlight.py').resolve()}  #" in out and "tiring" not in out
+
+
+@pytest.mark.parametrize(
+    ("setting", "hinted"),
+    [
+        ("kinds.mite.leaf={}", True),
+        ("kinds.mite.brain.type=tiring", True),
+        ("evolution.mite.generational.select=duels", True),
+        ("kinds.mite.compas={}", False),
+        ("kinds.mite.brain.type=naet", False),
+        ("world.edges=zzz", False),
+    ],
+)
+def test_a_name_that_a_plugin_might_declare_points_to_the_flag(command, setting, hinted):
+    status, _, err = command(f"check meadow.toml --set {setting}")
+    assert status == 2 and ("add --plugin FILE" in err) == hinted

@@ -24,7 +24,7 @@ class Circuits(Network, of=Brain):
         self.depth = np.zeros(0, np.int16)  # (slots,) the highest level
 
     def take_up(self, genomes: dict[int, Genome]) -> None:
-        circuits = {slot: self.encoding.circuit(genome) for slot, genome in genomes.items()}
+        circuits = {slot: self.encoding.checked_circuit(genome) for slot, genome in genomes.items()}
         widest = max(len(circuit.level) for circuit in circuits.values())
         width = min(widest + -widest % LANE, self.level.shape[1])
         self.synapses.reserve(max(genomes) + 1, self.encoding.inputs + 1 + width, width)

@@ -82,3 +82,10 @@ def test_its_mistakes_are_named(right, wrong, said):
     Path("duels.py").write_text(DUELS.replace(right, wrong))
     with pytest.raises((formicary.BadInput, formicary.Failure), match=said):
         evolve(out="run", generations=1)
+
+
+def test_one_that_keeps_something_on_itself_is_told_where_to(capsys):
+    Path("duels.py").write_text(DUELS.replace('search.state["stuck"] =', "self.stuck ="))
+    with pytest.raises(SystemExit):
+        main(["mites.toml", "--plugin", "duels.py", "--headless", "--generations", "1", "--workers", "1"])
+    assert "for a scheme in `search.state`" in capsys.readouterr().err
