@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +14,11 @@ import psutil
 import pytest
 
 from components.errors import BadInput
+from components.scene.scene import Scene
 from systems.senses import vision
 from systems.senses.sight import atlas, canvas
 from systems.senses.vision import Vision
+from tests.conftest import Stage
 
 SCENE = """
 kinds.ball.look.color = "random"
@@ -91,12 +94,14 @@ def test_a_picture_depends_on_neither_its_tile_nor_what_was_drawn_before(play):
     assert (see(crowd(play, 3)) == few).all()
 
 
-def test_short_lived_worlds_share_one_context_and_leak_nothing(play):
+def test_short_lived_worlds_share_one_context_and_leak_nothing():
+    def play(text):  # Unlike the fixture, it holds on to no world.
+        return Stage(Scene.model_validate(tomllib.loads(text)), [0])
+
     def episodes(count):
         for episode in range(count):
             with crowd(play, 1 + episode % 2 * 40) as world:
                 see(world)
-            vars(world).update(tables={}, _with={})  # The fixture holds on to every world.
         return psutil.Process().memory_info().rss
 
     shared, before = atlas.shared_canvas(), episodes(10)
