@@ -36,10 +36,13 @@ def beside(world: World, source: Table, rows: Array, table: Table, within: Array
     """
     dice = world.dice(f"beside.{source.name}.{table.name}", source.arena[rows])
     new, ways = table.draft(len(rows), dice), in_disc(within, dice)
+    starts, space = source[Pose].position[rows, :2], world.scene.world
     if len(rows) and (walls := _walls(world, table)):
-        ways[obstructed(world, Capsules.along(source, rows, ways, new["size.radius"]), walls)] = 0
+        # A way that leaves a walled world could lead round the end of a wall, and then be brought back in beyond it.
+        taken = confined(starts + ways, space) - starts if space.edges == "walls" else ways
+        ways[obstructed(world, Capsules.along(source, rows, taken, new["size.radius"]), walls)] = 0
     new["arena"], new["pose.heading"] = dice.arenas, dice.uniform(-np.pi, np.pi)
-    new["pose.position"][:, :2] = confined(source[Pose].position[rows, :2] + ways, world.scene.world)
+    new["pose.position"][:, :2] = confined(starts + ways, space)
     return new
 
 

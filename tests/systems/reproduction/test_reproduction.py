@@ -76,3 +76,16 @@ def test_each_arena_has_a_cap_of_its_own_and_sources_share_it_by_lot(play):
     birds = world.after(frames=3).tables["bird"]
     assert np.bincount(birds.arena).tolist() == [500] * 4 and world.capped == {"bird"}
     assert 650 < (birds.columns["pose.position"][:, 0] > 0).sum() < 850
+
+
+def test_nothing_is_dropped_round_the_end_of_a_wall_that_meets_the_edge(play):
+    world = play("""
+    world.size = [20, 20]
+    kinds.wall = { size.radius = 0.1, body.fixed = true }
+    kinds.tree.crop = { kind = "nut", count = 300, within = 5, every = 0.1 }
+    kinds.nut = { size.radius = 0.05, body = {} }
+    """)
+    world.put("wall", (0, 0), heading=90, size__length=20)
+    world.put("tree", (9.5, -1))
+    places = world.after(frames=2).tables["nut"].columns["pose.position"]
+    assert len(places) >= 300 and places[:, 1].max() < 0
