@@ -17,7 +17,9 @@ CROWD = 160  # Skeletons to a Bullet world. Its solver looks through all joints 
 # A crowd is split among Bullet worlds by square plots of ground, so that a body seldom changes its world.
 PLOT = 30  # The side of a plot, in body extents.
 REGION = 256.0  # Metres. Bullet computes in float32, so each region of this side has an origin of its own.
-Home = tuple[int, int, int, int]  # Names a Bullet world: the arena, the region's x and y, and which part of a crowd.
+# Where a body is in Bullet. Four numbers name its world: the arena, the region's x and y, and which part of a crowd.
+# Two more are the laps of a wrapped world, along x and y, by which it is moved back to lie beside those that it meets.
+Home = tuple[int, ...]
 
 
 class Grounds:
@@ -25,7 +27,8 @@ class Grounds:
 
     def __init__(self, world: World) -> None:
         self.substep, self._grid = world.step / world.scene.world.substeps, world.resource(Grid)
-        self._arenas = world.arenas
+        self._arenas, space = world.arenas, world.scene.world
+        self.period = space.size if space.edges == "wrap" else (0.0, 0.0)
         self.rigs = [
             Rigs(world.resource(Anatomy, name), self.substep)
             for name, table in sorted(world.tables.items())
@@ -34,21 +37,31 @@ class Grounds:
         self.close()
 
     def homes(self, arena: Array, position: Array, extent: Array) -> Array:
-        """(bodies, 4): each body's `Home`. Bodies that could touch, directly or in a chain, get the same."""
-        homes = np.zeros((len(arena), 4), np.int64)
+        """(bodies, 6): each body's `Home`. Bodies that could touch, directly or in a chain, get the same world."""
+        homes = np.zeros((len(arena), 6), np.int64)
         homes[:, 0] = arena
-        if len(arena) and (self._shares.max() > 1 or abs(position).max() >= REGION / 2):
+        if len(arena) and (any(self.period) or self._shares.max() > 1 or abs(position).max() >= REGION / 2):
             places = position, arena, position, arena
-            pairs = self._grid.between(*places, 2 * extent.max(), same=True, key=Grounds, period=(0.0, 0.0))
-            led = position[_leaders(pairs.here, pairs.there, pairs.distance, extent), :2]
+            pairs = self._grid.between(*places, 2 * extent.max(), same=True, key=Grounds, period=self.period)
+            here, there, _, _ = pairs.where(pairs.distance <= extent[pairs.here] + extent[pairs.there])
+            leader, homes[:, 4:] = _groups(here, there, self.laps(position[here] - position[there]), len(arena))
+            led = position[leader, :2]
             x, y = (led // (PLOT * max(rigs.anatomy.extent for rigs in self.rigs))).astype(np.int64).T
             homes[:, 1:3], homes[:, 3] = np.rint(led / REGION), (x + 7 * y) % self._shares[arena]
         return homes
 
+    def laps(self, ways: Array) -> Array:
+        """(ways, 2): by how many sides of a wrapped world each is longer than the shortest way."""
+        return np.rint(ways[:, :2] / [side or np.inf for side in self.period]).astype(np.int64)
+
+    def origins(self, homes: Array) -> Array:
+        """(bodies, 2): the place that Bullet calls zero in each home."""
+        return homes[:, 1:3] * REGION + homes[:, 4:] * self.period
+
     def of(self, home: Home) -> BulletWorld:
-        if home not in self.physics:
-            self.physics[home] = _with_ground()
-        return self.physics[home]
+        if home[:4] not in self.physics:
+            self.physics[home[:4]] = _with_ground()
+        return self.physics[home[:4]]
 
     def close(self) -> None:
         """Drops all Bullet worlds, and works out how many each arena now needs."""
@@ -58,11 +71,6 @@ class Grounds:
             rigs.clear()
         crowds = np.bincount(np.concatenate([rigs.table.arena for rigs in self.rigs]), minlength=self._arenas)
         self._shares = np.maximum(-(-crowds // CROWD), 1)
-
-
-def origins(homes: Array) -> Array:
-    """(bodies, 2): the place that Bullet calls zero in each home."""
-    return homes[:, 1:3] * REGION
 
 
 def _with_ground() -> BulletWorld:
@@ -81,13 +89,22 @@ def _with_ground() -> BulletWorld:
 
 
 @njit(cache=True)
-def _leaders(here: Array, there: Array, distance: Array, extent: Array) -> Array:
-    """Groups bodies that could touch, directly or in a chain. Returns the lowest row of each body's group."""
-    leader, changed = np.arange(len(extent)), True
+def _groups(here: Array, there: Array, apart: Array, count: int) -> tuple[Array, Array]:
+    """The lowest row of each body's chain of pairs, and the laps that bring the body to that end of the chain.
+
+    `apart` is the laps from `there` to `here`. A chain right round the world must be cut, and is cut at the edge.
+    """
+    leader, laps, changed = np.arange(count), np.zeros((count, 2), np.int64), True
     while changed:
         changed = False
         for pair in range(len(here)):
             i, j = here[pair], there[pair]
-            if leader[j] < leader[i] and distance[pair] <= extent[i] + extent[j]:
+            if leader[j] < leader[i]:
+                for axis in range(2):
+                    laps[i, axis] = apart[pair, axis] + laps[j, axis] + laps[leader[j], axis]
                 leader[i], changed = leader[leader[j]], True
-    return leader
+    ring = np.zeros((count, 2), np.bool_)
+    for pair in range(len(here)):
+        for axis in range(2):
+            ring[leader[here[pair]], axis] |= laps[here[pair], axis] - laps[there[pair], axis] != apart[pair, axis]
+    return leader, laps * ~ring[leader]

@@ -85,7 +85,7 @@ class Rigs:
         self._rigs: dict[int, Rig] = {}
         self._nodes: list[BulletRigidBodyNode] = []
         self._motors: list[BulletRotationalLimitMotor] = []
-        self._ids, self._homes, self._origins = np.zeros(0, np.int64), np.zeros((0, 4), np.int64), np.zeros((0, 2))
+        self._ids, self._homes, self._origins = np.zeros(0, np.int64), np.zeros((0, 6), np.int64), np.zeros((0, 2))
         self._held = np.zeros((0, 4))  # The x, y, heading and strength that each has in Bullet.
 
     def forget(self, ids: Array) -> None:

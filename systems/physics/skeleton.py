@@ -11,7 +11,7 @@ from components.body.skeleton import Gait, Skeleton
 from components.component import Array
 from components.pose import Pose, Size
 from components.space.grid import Grid
-from components.space.grounds import Grounds, origins
+from components.space.grounds import Grounds
 from components.space.nearness import SKIN
 from components.space.panda import UNCACHED, configured
 from components.space.rigs import PLAIN, Rigs, rounded
@@ -50,7 +50,7 @@ class SkeletonSystem(System):
         loose = [_sliding(table, np.unique(met[table][0]), world.step) for table in met if not table[Body].fixed]
         homes = _homes(grounds, walkers + loose)
         for rigs, own in zip(grounds.rigs, homes, strict=False):
-            rigs.write(grounds.of, own, origins(own), world.step)
+            rigs.write(grounds.of, own, grounds.origins(own), world.step)
         moving = [(party.table, party.rows, own) for party, own in zip(loose, homes[len(walkers) :], strict=True)]
         hosts = np.concatenate(homes)
         fixed = [_beside(table, met[table], hosts) for table in met if table[Body].fixed]
@@ -63,7 +63,7 @@ class SkeletonSystem(System):
         for (table, rows, own), guests in zip(moving, paths, strict=False):
             if len(rows):
                 pose, ends = table[Pose], np.array([tuple(path.get_pos()) for path in guests])[:, :2]
-                starts = (pose.position[rows, :2] - origins(own)).astype(np.float32)
+                starts = (pose.position[rows, :2] - grounds.origins(own)).astype(np.float32)
                 pose.velocity[rows, :2] = (ends - starts) / world.step
 
 
@@ -82,15 +82,17 @@ def _sliding(table: Table, rows: Array, step: float) -> Held:
 
 
 def _meetings(world: World, table: Table, walkers: list[Held]) -> Array:
-    """(2, meetings): the row of a plain body, and a skeleton that could touch it.
+    """(4, meetings): the row of a plain body, a skeleton that could touch it, and the laps in x and y from that.
 
     Skeletons are numbered through all of `walkers`, one table after another.
     """
-    extent, found, first = _extent(table, world.step), [], 0
+    grounds, extent, found, first = world.resource(Grounds), _extent(table, world.step), [], 0
     for party in walkers:
-        pairs = world.resource(Grid).pairs(table, party.table, extent.max() + party.extent.max(initial=0))
-        pairs = pairs.where(pairs.distance <= extent[pairs.here] + party.extent[pairs.there])
-        found.append([pairs.here, first + pairs.there])
+        ours, theirs = table[Pose].position, party.table[Pose].position
+        query = ours, table.arena, theirs, party.table.arena, extent.max() + party.extent.max(initial=0)
+        pairs = world.resource(Grid).between(*query, key=(Held, table, party.table), period=grounds.period)
+        here, there, _, _ = pairs.where(pairs.distance <= extent[pairs.here] + party.extent[pairs.there])
+        found.append([here, first + there, *grounds.laps(ours[here] - theirs[there]).T])
         first += len(party.rows)
     return np.concatenate(found, axis=1)
 
@@ -103,7 +105,9 @@ def _homes(grounds: Grounds, parties: list[Held]) -> list[Array]:
 
 def _beside(table: Table, meetings: Array, hosts: Array) -> tuple[Table, Array, Array]:
     """Puts a copy of a fixed body in the Bullet world of each skeleton near it, so they need not share a world."""
-    stands = np.unique(np.column_stack([meetings[0], hosts[meetings[1]]]), axis=0)
+    homes = hosts[meetings[1]]
+    homes[:, 4:] += meetings[2:].T
+    stands = np.unique(np.column_stack([meetings[0], homes]), axis=0)
     return table, stands[:, 0], stands[:, 1:]
 
 
@@ -113,7 +117,7 @@ def _invite(grounds: Grounds, guests: list[tuple[Table, Array, Array]]) -> list[
     paths: list[list[NodePath]] = []
     for table, rows, homes in guests:
         pose, size, body = table[Pose], table[Size], table[Body]
-        places, mass = pose.position[rows, :2] - origins(homes), body.mass * (not body.fixed)
+        places, mass = pose.position[rows, :2] - grounds.origins(homes), body.mass * (not body.fixed)
         columns = (column[rows] for column in (pose.velocity, pose.heading, table.id, size.radius, size.length, mass))
         paths.append([])
         listed = (column.tolist() for column in (homes, places, *columns))
@@ -126,7 +130,7 @@ def _invite(grounds: Grounds, guests: list[tuple[Table, Array, Array]]) -> list[
                 grounds.of(key[0]).attach(node)
             paths[-1].append(path)
     for (home, *_), (_, node) in before.items():
-        grounds.physics[home].remove(node)
+        grounds.of(home).remove(node)
     return paths
 
 

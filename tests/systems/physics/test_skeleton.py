@@ -141,6 +141,33 @@ def test_it_meets_walls_balls_and_others_only_in_its_own_arena(play, dealt):
     assert np.hypot(*(ball[Pose].position[0, :2] - (0, 1.5))) > 0.3
 
 
+@pytest.mark.parametrize("sensed", ["true", "false"])
+@pytest.mark.parametrize("near", [28.6, 29.4])
+def test_it_meets_walls_balls_and_others_over_a_wrapped_edge_as_anywhere(play, dealt, sensed, near):
+    """In arenas 0 to 2 all is as in 3 to 5, but shifted so that the edge lies between those that meet."""
+    wrapped = f'substeps = 4, edges = "wrap", sense_across_edges = {sensed}'
+    world = play(WALKER.replace("substeps = 4", wrapped), arenas=6)
+    for first, start in ((0, near), (3, 10)):
+        ahead = (0, (start + 1.5 + 30) % 60 - 30)
+        bug = world.put("bug", *[(0, start)] * 3, arena=range(first, first + 3), outputs=[1, 0])
+        world.put("wall", ahead, heading=90, size__length=20, size__radius=0.3, arena=first)
+        ball = world.put("ball", ahead, arena=first + 1)
+        world.put("bug", ahead, heading=180, arena=first + 2, outputs=[1, 0])
+    starts = [table[Pose].position[:, 1].copy() for table in (bug, ball)]
+    world.after(1.2)
+    for table, start in zip((bug, ball), starts, strict=True):
+        over, inland = ((table[Pose].position[:, 1] - start + 30) % 60 - 30).reshape(2, -1)
+        assert over == pytest.approx(inland, abs=0.08)
+    assert inland > 0.05  # The ball was pushed.
+
+
+def test_a_chain_right_round_a_wrapped_world_keeps_its_neighbours_side_by_side(play):
+    world = play(WALKER.replace("size = [60, 60]", 'size = [6, 60], edges = "wrap"'))
+    places = np.array([(x, 0.0, 0.0) for x in (0.5, -2.5, 1.5, -0.5, 2.5, -1.5)])
+    homes = world.resource(grounds.Grounds).homes(np.zeros(6, np.int64), places, np.full(6, 0.6))
+    assert not homes.any()
+
+
 @pytest.mark.parametrize(("edges", "y"), [("walls", 29.5), ("wrap", -29.1)])
 def test_its_parts_stay_with_it_at_an_edge(play, edges, y):
     world = play(WALKER.replace("substeps = 4", f'substeps = 4, edges = "{edges}"'))
