@@ -13,7 +13,7 @@ STRIDE = np.uint64(0x9E3779B97F4A7C15)  # Each stream is SplitMix64 (Steele, Lea
 class Dice:
     """Draws for some rows, each from the stream of its own arena. `world.dice(name, table.arena)` makes them.
 
-    The methods are those of numpy's `Generator`. A `size` must start with the number of rows, and may be left out.
+    The methods are named after numpy's `Generator`. A `size` must start with the number of rows, and may be left out.
     """
 
     def __init__(self, states: Array, arenas: Array) -> None:

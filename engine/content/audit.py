@@ -6,7 +6,7 @@ from typing import Any
 
 from components.scene.scene import Scene
 from engine.content.grids import aim_of, idle_axes
-from engine.content.idleness import dead_measures, instant_stops, unplaced, vital
+from engine.content.idleness import dead_measures, idle_walls, instant_stops, unplaced, vital
 from engine.content.inertness import inert, outvoted
 from engine.content.layers import Layer, Tables, flatten
 from engine.content.problems import Complaint, dotted, suggestion, trace
@@ -37,6 +37,7 @@ class Audit:
         yield from self._unplaced([*own, *inherited], options) if scenes[0].spawn else ()
         own += options
         yield from self._dead(own) if scenes[0].spawn else ()
+        yield from self._walls(self._with_cases(own))
         yield from self._unplayed(options)
         yield from self._inert()
         yield from self._backwards(own)
@@ -92,6 +93,16 @@ class Audit:
                 name = str(base.evaluate.metric if key[0] == "evaluate" else key[-1])
                 found.setdefault(name, trace((key, reason), authors or self.files))
         yield from found.values()
+
+    def _walls(self, own: list[Layer]) -> Iterator[Complaint]:
+        """A wall that the user's change leaves nothing to stop is a control, and no mistake."""
+        scenes = [*self.scenes.values(), *self.combinations]
+        if idle_walls(scenes):
+            for name in sorted(idle_walls([*scenes, *self.unchanged()])):
+                key = ("kinds", name, "body", "fixed")
+                if authors := [layer for layer in own if _says([layer], key)]:
+                    remedy = f'give what it is to stop `body = {{}}` or `bumper = {{ against = ["{name}"] }}`'
+                    yield trace((key, f"this would stop nothing; {remedy}, or take its `body` away"), authors)
 
     def _backwards(self, own: list[Layer]) -> Iterator[Complaint]:
         base, key = self.scenes[""], ("evaluate", "metric")

@@ -1,10 +1,12 @@
-"""Parts of a scene that can never come into play, in any of its cases: kinds and measures."""
+"""Parts of a scene that can never come into play, in any of its cases: kinds, walls and measures."""
 
 import operator
 from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
+from components.body.body import Body
+from components.classic.bumper import Bumper
 from components.component import NamesAKind
 from components.scene.measure import SAMPLES
 from components.scene.scene import Scene
@@ -14,7 +16,7 @@ from engine.content.prospects import lives_in_real_time, obstacle, placed
 from engine.content.scaling import dump
 from engine.content.shapes import Key, scene_shape
 from engine.content.typos import slip_of
-from systems.added import ADDED
+from systems.added import ADDED, added_to
 
 
 def unused_kinds(scenes: Sequence[Scene]) -> set[str]:
@@ -48,6 +50,20 @@ def unplaced(scenes: Sequence[Scene], layers: Sequence[Layer], spare: Collection
                 remedy = "give it a spawner, with `count = 0` if only a program or a click is to add it"
                 advice = f"did you mean `{meant}`? If not, {remedy}" if meant else remedy
                 yield trace((("kinds", name), f"nothing places this kind; {advice}"), [layer])
+
+
+def idle_walls(scenes: Sequence[Scene]) -> set[str]:
+    """The kinds with a fixed body that nothing could run into, or feel."""
+    walls, met = set[str](), set[str]()
+    for scene in scenes:
+        for name, kind in scene.kinds.items():
+            body, bumper = kind.find(Body), kind.find(Bumper)
+            if body and body.fixed:
+                walls.add(name)
+            if (body and not body.fixed) or "skeleton" in kind or "touch" in kind or added_to(scene):
+                met.update(scene.kinds)
+            met.update(bumper.against if bumper else ())
+    return walls - met
 
 
 def dead_measures(scenes: Sequence[Scene]) -> dict[Key, str]:

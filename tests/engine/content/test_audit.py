@@ -149,6 +149,31 @@ def test_what_only_a_case_a_phase_or_another_kind_brings_about_is_accepted(text,
     assert load(write(f"extends = 'field'\n{text}")).scene() != load("field").scene()
 
 
+WALL = "extends = 'field'\nkinds.wall.body.fixed = true\nspawn.fence = { kind = 'wall', line = [[0, 0], [5, 0]] }\n"
+
+
+def test_a_wall_that_would_stop_nothing_is_refused(write, refused):
+    assert refused(write(WALL)).startswith("scene.toml, line 2: ")
+    assert "would stop nothing" in refused(write(WALL + "kinds.ant.bumper.against = ['crumb']"))
+    assert 'bumper = { against = ["crumb"] }' in refused("field", "kinds.crumb.body.fixed=true")
+    assert "would stop nothing" in refused(write("extends = 'field'\ncases.hard.kinds.crumb.body.fixed = true"))
+
+
+@pytest.mark.parametrize(
+    ("line", "sets"),
+    [
+        ("kinds.ant.body = {}", []),
+        ("kinds.ant.body = {}", ["kinds.ant.body=false"]),  # A control.
+        ("kinds.ant.bumper.against = ['wall']", []),
+        ("kinds.ant = { body.fixed = true, touch = {} }", []),
+        ("cases.solid.kinds.ant.body = {}", []),
+        ("", ["kinds.ant.body={}"]),
+    ],
+)
+def test_a_wall_that_something_can_meet_is_accepted(line, sets, write):
+    assert load(write(WALL + line), sets=sets).scene().kinds["wall"]["body"].fixed
+
+
 def test_a_kind_that_only_a_click_or_a_program_adds_can_be_declared_measured_and_set(write):
     path = write("extends = 'field'\nkinds.treat.edible.by = ['ant']\nmeasures.treats.ate = 'treat'")
     scene = load(path, sets=["kinds.treat.edible.energy=7", "kinds.rock={ size.radius = 2 }"]).scene()
