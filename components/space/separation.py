@@ -68,7 +68,7 @@ def separate(
             for pair in range(0 if turn < ROUNDS else first_wall, count):
                 i, j = ends[pair, 0], ends[pair, 1]
                 a, b = bodies[i], bodies[j]
-                overlap, normal = _overlap(ways[pair] + done[j] - done[i], moves[j] - moves[i], a, b)
+                overlap, normal = _overlap(ways[pair] + done[j] - done[i], moves[j] - moves[i], a.half, a, b)
                 if overlap > SLACK * (a.radius + b.radius):
                     push, pushed = normal * (overlap / (a.give + b.give)), True
                     moves[i] = _inside(moves[i] - push * a.give, done[i], a)
@@ -81,8 +81,8 @@ def separate(
         for pair in range(first_wall, count):
             i, j = ends[pair, 0], ends[pair, 1]
             a, b, way = bodies[i], bodies[j], ways[pair] + done[j] - done[i]
-            allowed = max(_overlap(way, moves[j], a, b)[0], DENT * (a.radius + b.radius))
-            if _overlap(way, moves[j] - moves[i], a, b)[0] > allowed:
+            # A turn can swing a capsule's end through a wall, so its middle is held back as a disc would be.
+            if _dents(way, moves[j], moves[i], a.half, a, b) or (a.half and _dents(way, moves[j], moves[i], 0j, a, b)):
                 moves[i] = 0
         done += moves
     return done[:loose].view(np.float64).reshape(loose, 2) / step
@@ -105,15 +105,26 @@ def _inside(move: complex, done: complex, body: Any) -> complex:
     return complex(min(max(move.real, low.real), high.real), min(max(move.imag, low.imag), high.imag))
 
 
+@njit(cache=True, inline="always")
+def _dents(way: complex, wall_move: complex, move: complex, half: complex, a: Any, wall: Any) -> bool:
+    """Whether a move would leave `a` deeper in a wall than standing still would."""
+    allowed = max(_overlap(way, wall_move, half, a, wall)[0], DENT * (a.radius + wall.radius))
+    return _overlap(way, wall_move - move, half, a, wall)[0] > allowed
+
+
 @njit(cache=True, error_model="numpy")
-def _overlap(way: complex, move: complex, a: Any, b: Any) -> tuple[float, complex]:
-    """How deep `b` lies in `a`, and which way is out, once it has moved from `way` beyond it.
+def _overlap(way: complex, move: complex, half: complex, a: Any, b: Any) -> tuple[float, complex]:
+    """How deep `b` lies in `a`, and which way is out, once it has moved from `way` beyond it. `half` is that of `a`.
 
     After a move that leads through the middle of `a`, the way out is back.
     """
-    radii, before, after = a.radius + b.radius, _gap(way, a.half, b.half), _gap(way + move, a.half, b.half)
+    radii, before, after = a.radius + b.radius, _gap(way, half, b.half), _gap(way + move, half, b.half)
+    if before == 0 and half != 0 and b.half != 0:  # They lie crossed, and part on the side where the middle of `a` is.
+        across = 1j * b.half / _length(b.half)
+        across = across if _dot(across, way) >= 0 else -across
+        return radii + abs(_dot(across, half)) - _dot(across, way + move), across
     if _dot(before, before + move) <= 0 and before != 0:
-        long, short = (a.half, b.half) if _length(a.half) > _length(b.half) else (b.half, a.half)
+        long, short = (half, b.half) if _length(half) > _length(b.half) else (b.half, half)
         if _length(_gap(way + move / 2, long, move / 2)) < radii / 2 + _length(short):
             back = before / _length(before)
             return radii - _dot(back, before + move), back

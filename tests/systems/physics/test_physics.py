@@ -121,6 +121,30 @@ def test_a_body_stops_just_at_a_wall_however_thin(play, radius):
     assert mites[Pose].velocity[0] == pytest.approx([0, 0, 0], abs=1e-7)
 
 
+def test_a_long_body_that_has_swung_its_nose_through_a_wall_is_pushed_back(play):
+    world = play(SOLID)
+    world.put("rock", (0, 0), heading=90, size__length=8, size__radius=0.01)
+    mites = running(world, "mite", (0, -0.2), size__radius=0.02, size__length=1.5)
+    assert world.after(seconds=3).tables["mite"][Pose].position[0, :2] == pytest.approx([0, -0.78], abs=1e-3)
+    assert mites[Pose].velocity[0] == pytest.approx([0, 0, 0], abs=1e-6)
+
+
+@given(st.integers(0, 1000), st.sampled_from([0.02, 0.5]), st.sampled_from([0.01, 0.3]), st.sampled_from([1, 8, 60]))
+def test_no_long_body_twists_out_of_a_pen_with_sharp_corners(play, seed, radius, thickness, speed):
+    world, rng = play(SOLID), np.random.default_rng(seed)
+    corners = np.array([-6 - 5j, 6 - 3j, -6 + rng.uniform(1, 5) * 1j])
+    sides = np.roll(corners, -1) - corners
+    middles, headings = (corners + sides / 2).view(float).reshape(3, 2), np.angle(sides / 1j, deg=True)
+    world.put("rock", *middles, heading=headings, size__length=abs(sides), size__radius=thickness)
+    places = (rng.dirichlet([4] * 3, 50) @ corners).view(float).reshape(-1, 2)
+    build = dict(size__radius=radius, size__length=1.5, body__mass=10 ** rng.uniform(-2, 2, 50), motor__speed=speed)
+    pose = running(world, "mite", *places, **build)[Pose]
+    for _ in range(40):
+        pose.heading += rng.uniform(-1, 1, 50)
+        world.advance()
+        assert (((pose.position[:, :2] @ [1, 1j])[:, None] - corners) / sides).imag.min() > 0
+
+
 @pytest.mark.parametrize("far", [0, 1e4, 5e5])
 def test_bodies_side_by_side_walk_as_far_as_a_lone_one_anywhere(play, far):
     world = play(f"world.size = [2e6, 2e6]\n{SOLID}")
