@@ -19,6 +19,9 @@ class Strategy(Probing):
     sigma: float = setting(0.1, "The standard deviation of a probe, in each weight.", gt=0, le=100)
     rate: float = setting(0.03, "About the most that a weight of the mean moves in a generation.", gt=0, le=1)
     decay: float = setting(0.02, "Each generation shrinks the weights by this times `rate`.", ge=0, le=1)
+    halving: int | None = setting(
+        None, "Slows the mean as it settles: `rate` is halved after this many generations.", ge=1
+    )
 
     def problems(self, kind: Kind, population: int) -> Iterator[str]:
         yield from super().problems(kind, population)
@@ -42,7 +45,8 @@ class Strategy(Probing):
         state["squares"] += (1 - SQUARES) * (slope**2 - state["squares"])
         momentum = state["momentum"] / (1 - MOMENTUM ** state["steps"])
         spread = np.sqrt(state["squares"] / (1 - SQUARES ** state["steps"])) + TINY
-        state["mean"] = state["mean"] * (1 - self.rate * self.decay) + self.rate * momentum / spread
+        rate = self.rate / (1 + state["steps"] / (self.halving or np.inf))
+        state["mean"] = state["mean"] * (1 - rate * self.decay) + rate * momentum / spread
 
 
 def leads(first: Array, second: Array) -> Array:

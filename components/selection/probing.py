@@ -23,12 +23,13 @@ class Probing(Scheme):
                 f"`{self.type}` needs genomes of one fixed shape, and this type of brain evolves its structure; "
                 'set `brain.type` to "perceptron" or "recurrent", or select by "neat" or "map-elites"'
             )
-        elif inherits == "nothing" and not set(kind.chromosomes()) - {"brain", *frozen}:
+        elif frozen and inherits == "nothing" and not set(kind.chromosomes()) - {"brain", *frozen}:
             yield f"`{self.type}` has nothing to evolve here; give the kind a `gene`, or weights, not frozen"
 
     def start(self, search: Search) -> Population:
         search.kept = search.genomes[:1]
-        search.state = {"mean": search.heredity.vector(search.kept[0])}
+        mean = search.heredity.vector(search.kept[0])
+        search.state = {"mean": mean if len(mean) else np.zeros(1)}  # A script inherits nothing, and still plays.
         search.state |= self.first_state(len(search.state["mean"]))
         return self.ask(search)
 

@@ -88,7 +88,7 @@ def test_who_starts_in_the_same_places(runs, scheme, worlds, alike):
     ("sets", "said"),
     [
         (["kinds.mite.brain.type=neat"], "evolves its structure"),
-        (["kinds.mite.brain=false", "kinds.mite.size.radius=1"], "nothing to evolve"),
+        (["kinds.mite.inheritance.frozen=['brain']", "kinds.mite.size.radius=1"], "nothing to evolve"),
         ([f"{RULES}.select=threshold"], 'write { type = "threshold", fitness = ... }'),
         ([f"{RULES}.select={{ type = 'map-elites', behaviour = ['y'] }}"], 'no measure "y"'),
         ([f"{RULES}.population=7"], "an even `population`, such as 8"),
