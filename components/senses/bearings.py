@@ -6,6 +6,7 @@ from components.component import Component, State, setting
 class Taste(Component):
     """The energy of the last meal, held until the next."""
 
+    hold: float | None = setting(None, "Makes it fade, with this time constant in seconds.", gt=0, le=1e9)
     last = State("The last meal's energy.")
     frame = State("The frame of that meal.", start=-1)
 

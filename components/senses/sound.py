@@ -58,6 +58,8 @@ class Call(Voice):
     quietest: Column = column(0.0, "The loudness of a call just above zero.", low=0)
     channels: int = setting(1, "With more than one, `pitch` picks among this many, from `channel` up.", ge=1, le=64)
 
+    calling = State("1 while `call` is above zero.")
+
     def actions(self) -> list[str]:
         return ["call", "pitch"] if self.channels > 1 else ["call"]
 

@@ -140,3 +140,11 @@ def rails(space: Space, radius: float) -> Array:
     rows = np.tile([0, 0, radius, radius] * 2 + [0.62, 0.66, 0.70, 1], (len(posts), 1))
     rows[:, 0:2], rows[:, 4:6] = posts, np.roll(posts, -1, 0)
     return rows if space.edges == "walls" else rows[:0]
+
+
+def lines(starts: Array, ends: Array, radius: float, rgb: Array | float, opacity: Array | float) -> Array:
+    """Strokes on the ground, in the form that the patch shader takes."""
+    rows = np.zeros((len(ends), 12))
+    rows[:, 0:2], rows[:, 4:6], rows[:, RADII] = starts, ends, radius
+    rows[:, RGB], rows[:, 11] = rgb, opacity
+    return rows

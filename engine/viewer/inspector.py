@@ -7,8 +7,10 @@ import esper
 import numpy as np
 from PIL.Image import Image
 
+from components.brains.attention import Attention
 from components.brains.brain import Brain
 from components.brains.memory import Memory
+from components.brains.percepts import sorts
 from components.component import Component
 from components.food import Metabolism
 from components.life.heritage import Heritage
@@ -19,7 +21,7 @@ from components.values import Genome
 from engine.playing.episodes import measured
 from engine.viewer import palette
 from engine.viewer.figures import tint, tinted
-from engine.viewer.network import Network
+from engine.viewer.network import NetworkLayout
 from engine.viewer.palette import FAINT, INK, LINE, signed
 from engine.viewer.retinas import WIDTH
 from engine.viewer.sheet import PAD, Sheet, wrapped
@@ -36,7 +38,7 @@ class Inspector:
         assert view.selected
         self.world, self.selected, (self.table, self.id) = view.world, view.selected, view.selected
         self._entity = int(view.world.entities(self.table)[view.row])
-        self._network: Network | None = None
+        self._network: NetworkLayout | None = None
         self._fullest = 1e-9  # The most energy that it has been seen with.
 
     def component(self, family: type[Component]) -> Any:
@@ -52,6 +54,10 @@ class Inspector:
         heritage, metabolism = self.component(Heritage), self.component(Metabolism)
         speed = math.hypot(*self.component(Pose).moved) / world.step
         facts = [f"age {(world.frame - table.latest_birth[row]) * world.step:,.0f} s", f"{speed:.1f} m/s"]
+        if isinstance(table.kind.get("brain"), Attention):
+            brain = self.component(Brain)
+            sort, metres = list(sorts(table.kind))[int(brain.attended[0])], math.hypot(*brain.gaze)
+            facts.append(f"attends to {sort}" + f" at {metres:.0f} m" * bool(metres))
         if heritage:
             parents = " and ".join(str(parent) for parent in dict.fromkeys(heritage.parents.tolist()) if parent >= 0)
             facts += [f"generation {heritage.generation}", f"child of {parents}" if parents else "no known parents"]
@@ -98,7 +104,7 @@ class Inspector:
         if not brain or genome is None or inputs is None:
             return None
         if not self._network or self._network.genome is not genome:
-            self._network = Network(self.table.kind, genome)
+            self._network = NetworkLayout(self.table.kind, genome)
         return self._network.card(inputs, brain.activity, scale)
 
     def memory(self, scale: float) -> Image | None:

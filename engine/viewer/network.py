@@ -95,6 +95,3 @@ def _first_of_each(levels: Array, most: int) -> Array:
     present = np.unique(levels)
     firsts = [np.flatnonzero(levels == level)[: max(most // len(present), 1)] for level in present]
     return np.sort(np.concatenate([*firsts, np.zeros(0, int)]))[:most]
-
-
-Network = NetworkLayout  # As the inspector imports it.

@@ -17,6 +17,7 @@ from engine.viewer.camera import FOLLOW_PITCH, PITCH, SPREAD, Camera
 from engine.viewer.marks import Marks
 from engine.viewer.odours import stains
 from engine.viewer.painter import Drawing, Painter
+from engine.viewer.thoughts import thoughts
 from systems.senses.sight.retina import picture, span
 
 CLOSE = 105  # Creatures' radii from the camera at which their faces can just be made out.
@@ -134,6 +135,9 @@ class View:
         rings = self.marks.rings(world.time - (1 - share) * world.step, self.airborne)
         if self.airborne:
             patches = np.concatenate([self._stains, patches])
+        if camera.mode != "first-person":
+            gazes, places = thoughts(world, shown, self.selected, camera.distance / lens.focal)
+            patches, rings = np.r_[patches, gazes], np.r_[rings, places]
         if index is not None and camera.mode != "first-person":
             place, reach = shown.places[index, :2], shown.extents[index] * figures.enlargement(shown, lens)[index]
             pixel = max((shown.places[index] - lens.eye) @ lens.ahead, 0) / lens.focal  # metres
@@ -145,8 +149,8 @@ class View:
 
     def _trail(self, place: Array, pixel: float) -> Array:
         points = np.array([*list(self.trail)[:-1], place])
-        lines = _lines(points[:-1], points[1:], 0.9 * pixel, 1.0, np.linspace(0.05, 0.5, len(points) - 1))
-        return lines[(abs(np.diff(points, axis=0)) < np.array(self.world.scene.world.size) / 2).all(1)]
+        strokes = figures.lines(points[:-1], points[1:], 0.9 * pixel, 1.0, np.linspace(0.05, 0.5, len(points) - 1))
+        return strokes[(abs(np.diff(points, axis=0)) < np.array(self.world.scene.world.size) / 2).all(1)]
 
     def _rays(self, place: Array, heading: float, pixel: float) -> Iterator[Array]:
         """Each ray of the selected creature's planar eyes, to what it met, and the two sides of each other eye."""
@@ -172,11 +176,4 @@ class View:
                 _, facing = self.world.resource(Anatomy, table.name).mount(eye.on, (*eye.offset, eye.height))
                 bearings += facing[row] - table[Pose].heading[row]
             start = place + np.array(eye.offset) @ forward(np.array([heading - np.pi / 2, heading]))
-            yield _lines(start, start + forward(bearings) * length[:, None], 0.8 * pixel, rgb, opacity)
-
-
-def _lines(starts: Array, ends: Array, radius: float, rgb: Array | float, opacity: Array | float) -> Array:
-    rows = np.zeros((len(ends), 12))
-    rows[:, 0:2], rows[:, 4:6], rows[:, figures.RADII] = starts, ends, radius
-    rows[:, figures.RGB], rows[:, 11] = rgb, opacity
-    return rows
+            yield figures.lines(start, start + forward(bearings) * length[:, None], 0.8 * pixel, rgb, opacity)

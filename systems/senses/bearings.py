@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from components.classic.grazing import Grazer
 from components.pose import Pose, forward
 from components.senses.bearings import Clock, Compass, Odometer, Taste
@@ -22,7 +24,9 @@ class BearingsSystem(System):
 
     def process(self, world: World) -> None:
         for table in world.sensing(Taste):
-            table[Taste].inputs[:, 0] = table[Taste].last
+            taste = table[Taste]
+            left = np.exp((taste.frame + 1 - world.frame) * world.step / taste.hold) if taste.hold else 1.0
+            taste.inputs[:, 0] = taste.last * left
         for table in world.sensing(Grazer):
             table[Grazer].inputs[:] = table[Grazer].meal
         for table in world.sensing(Compass):

@@ -23,7 +23,7 @@ class Sounding(System):
         for table in world.tables_with(Voice):
             voice, calls = table[Voice], Call in table
             if calls:
-                urge = voice.outputs[:, 0] > 0
+                urge = table[Call].calling = voice.outputs[:, 0] > 0
             else:
                 urge = (world.frame + 1 - table.born) * world.step > table[Pulse].phase * voice.every
             rows = (urge & (voice.ready <= world.frame) & table.alive).nonzero()[0]

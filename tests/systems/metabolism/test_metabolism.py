@@ -76,6 +76,14 @@ def test_taste_holds_the_last_meal(play):
     assert mites[Taste].inputs.tolist() == [[-0.5]]
 
 
+def test_a_taste_can_fade(play):
+    world = play(SCENE.replace("taste = {}", "taste.hold = 2"))
+    mites = world.put("mite", (0, 0), outputs=STILL)
+    world.put("crumb", (0, 0), edible__energy=-0.5)
+    world.after(frames=2 + 20)
+    assert mites[Taste].inputs[0, 0] == pytest.approx(-0.5 / np.e)
+
+
 def test_prey_is_caught_once_and_turns_into_three_items(play):
     world = play(SCENE.replace('by = ["mite", "slug"]', 'by = ["slug"]'))
     mites = world.put("mite", (1.2, 0), (-1.1, 0), outputs=STILL)
