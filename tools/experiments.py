@@ -14,21 +14,24 @@ import typer
 
 class Experiment(NamedTuple):
     play: str  # The scene, and its flags.
-    seeds: int
+    seeds: range
     evaluate: str = ""  # Flags of `evaluate`.
 
 
-EXPERIMENTS = {
-    "wolf": Experiment("wolf", 5, "--only=blind,deaf,mute,amnesic,walker,scripted"),
-    "wolf-drift": Experiment("wolf --generations 40 --set evolution.hunter.generational.select=random", 2, "--only="),
-    "wolf-ga": Experiment("wolf --generations 40 --case ga", 2, "--only="),
-    "wolf-camera": Experiment("wolf-camera --generations 80", 2, "--only=blind,walker,scripted"),
-    "wolf-pack": Experiment("wolf-pack", 3, "--only=deaf,mute,amnesic,walker,scripted,solo,unseen,chasers"),
-    "wolf-alone": Experiment("wolf-pack --case alone --generations 200", 1, "--only=solo --set evaluate.group=4"),
-    "ants": Experiment("ants", 5),
-    "ants-unmutated": Experiment("ants --frames 30000 --set kinds.ant.inheritance.mutation=0", 5, "--only="),
-    "elephant": Experiment("elephant", 2, "--arenas 60 --only=deaf,mute,amnesic,walker,scripted,roaming"),
-    "curiosity": Experiment("curiosity", 2, "--only=no-taste,deaf,mute,amnesic,walker,scripted,greedy"),
+FIVE, TWO = range(11, 16), range(11, 13)
+HUNTER, SHORT = "--set evolution.hunter.generational", "wolf-pack --generations 100"
+EXPERIMENTS = {  # No scene was tuned on the seeds that it has here.
+    "wolf": Experiment("wolf", TWO, "--only=blind,deaf,mute,amnesic,walker,scripted"),
+    "wolf-drift": Experiment(f"wolf --generations 40 {HUNTER}.select=random", TWO, "--only="),
+    "wolf-pack": Experiment("wolf-pack", range(21, 26), "--only=walker,scripted,solo,unseen,chasers"),
+    "pack-without-attention": Experiment(f"{SHORT} --set kinds.hunter.brain.type=recurrent", range(21, 23), "--only="),
+    "pack-without-es": Experiment(f"{SHORT} {HUNTER}.select=truncation {HUNTER}.worlds=same", range(21, 23), "--only="),
+    "pack-without-pairs": Experiment(f"{SHORT} {HUNTER}.worlds=separate", range(21, 23), "--only="),
+    "elephant": Experiment("elephant", FIVE, "--only=deaf,mute,amnesic,scripted,roaming"),
+    "elephant-herd": Experiment("elephant-herd", FIVE, "--only=mute,amnesic,orphans,unseen"),
+    "curiosity": Experiment("curiosity", FIVE, "--only=no-taste,mute,amnesic,scripted,greedy"),
+    "oneleg": Experiment("oneleg --case es", range(31, 36), "--only= --arenas 8"),
+    "curiosity-kin": Experiment("curiosity --case kin", FIVE, "--only=no-taste,mute,amnesic"),
 }
 
 
@@ -69,7 +72,7 @@ def main(
     seed: Annotated[list[int] | None, typer.Option(help="Only these seeds. Repeatable.")] = None,
 ) -> None:
     for name in names:
-        seeds = seed or range(1, EXPERIMENTS[name].seeds + 1)
+        seeds = seed or EXPERIMENTS[name].seeds
         print(f"{name}\n\n{table({each: conduct(name, each, out) for each in seeds})}\n", flush=True)
 
 

@@ -9,27 +9,24 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-import numpy as np
 from PIL import Image
 
 from components.component import Array
 from components.errors import BadInput
-from components.food import Prey
 from components.pose import Pose
 from components.senses.eye import Eye
 from engine.content import shipped
 from engine.runs.opening import start
 from engine.runs.run import Limits
 from engine.subjects import Subject, find
-from engine.viewer.recording import RATES, Photographer, moments, write_gif
+from engine.viewer.recording import Photographer, moments
 from engine.viewer.session import Session
 from engine.viewer.shows import Playing, rehearse
+from tools.films import FILMS, FOLDER, film
 from tools.virtual_screen import virtual_screen
 
-FOLDER = Path(__file__).parent.parent / "docs" / "images"
 MOST_BYTES = 4_000_000
-SEED, STILL, FILM = 1, (640, 360), (720, 405)
-FILM_SECONDS, LEAD_SECONDS = 7, 10
+SEED, STILL, LEAD_SECONDS = 1, (640, 360), 10
 
 
 def subject(scene: str, given: dict[str, str], sets: tuple[str, ...] = ()) -> Subject:
@@ -54,30 +51,6 @@ def still(found: Subject, name: str) -> None:
     for share in moments(rehearsal, photographer.view, seconds, 40):
         photographer.compose(share)
     save(photographer.expose(), f"{name}.png")
-    rehearsal.world.close()
-
-
-def busiest(found: Subject) -> Array:
-    """The place with the most catches near it while the film runs. The same seed then plays the same again."""
-    world, places = rehearse(found, SEED).world, []
-    with world:
-        world.advance(world.frames(LEAD_SECONDS + 1))
-        (prey,) = world.tables_with(Prey)
-        for _ in range(world.frames(FILM_SECONDS - 2)):
-            ids, positions = prey.id.copy(), prey[Pose].position.copy()
-            world.advance()
-            places += list(positions[~np.isin(ids, prey.id)])
-    inland = [place for place in places if abs(place).max() < min(world.scene.world.size) / 2 - 15] or [np.zeros(3)]
-    return np.mean(max(([b for b in inland if np.linalg.norm(a - b) < 12] for a in inland), key=len), axis=0)
-
-
-def film(found: Subject) -> None:
-    target, rehearsal = busiest(found), rehearse(found, SEED)
-    photographer = Photographer(rehearsal.world, FILM, "orbit")
-    photographer.view.camera.target, photographer.view.camera.distance = target, 36
-    list(moments(rehearsal, photographer.view, LEAD_SECONDS, 100))
-    shares = moments(rehearsal, photographer.view, FILM_SECONDS, FILM_SECONDS * RATES[".gif"])
-    write_gif(FOLDER / "wolf.gif", map(photographer.expose, shares), RATES[".gif"])
     rehearsal.world.close()
 
 
@@ -106,8 +79,10 @@ def main() -> None:
     given = dict(argument.split("=", 1) for argument in sys.argv[1:])
     FOLDER.mkdir(exist_ok=True)
     for name in shipped():
-        still(subject(name, given), name)
-    film(subject("wolf", given))
+        if name in FILMS:
+            film(name)
+        else:
+            still(subject(name, given), name)
     window(subject("wolf", given, ("evolution.hunter.generational.until.generations=12",)))
     total = sum(path.stat().st_size for path in FOLDER.iterdir())
     print(f"{FOLDER}: {total / 1e6:.2f} MB")

@@ -1,0 +1,69 @@
+"""The gallery's films of champions: `python -m tools.films SCENE`."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import typer
+
+from components.component import Array
+from components.world import World
+from engine.subjects import find
+from engine.viewer.recording import RATES, Photographer, moments, write_gif
+from engine.viewer.shows import rehearse
+
+FOLDER = Path(__file__).parent.parent / "docs" / "images"
+RATE = RATES[".gif"]
+
+
+def by_age(world: World) -> None:
+    """Hunters in their first two minutes are white."""
+    columns = world.tables["hunter"].columns
+    young = (columns["succession.born"] > 0) & (world.frame - columns["succession.born"] < world.frames(120))
+    columns["look.rgb"][:] = np.where(young[:, None], 1.0, (0.84, 0.37, 0.0))
+
+
+def by_worth(world: World) -> None:
+    """Harmful food is red, empty food grey and good food green. The hunters' eyes see no colour."""
+    columns = world.tables["food"].columns
+    colors = np.array([(0.95, 0.15, 0.2), (0.6, 0.6, 0.6), (0.2, 0.9, 0.3)])
+    columns["look.rgb"][:] = colors[np.sign(columns["edible.energy"]).astype(int) + 1]
+
+
+class Take(NamedTuple):
+    seed: int
+    start: float  # seconds of world time
+    seconds: float
+    speed: float
+    size: tuple[int, int]
+    zoom: float = 1.0
+    dye: Callable[[World], None] = lambda world: None
+
+
+FILMS = {
+    "wolf-pack": Take(36, 7, 16, 1.5, (560, 480)),
+    "elephant": Take(1, 240, 240, 24, (480, 480)),
+    "elephant-herd": Take(1, 480, 240, 24, (480, 480), dye=by_age),
+    "curiosity": Take(6, 0, 30, 3, (480, 480), 1.9, by_worth),
+}
+
+
+def pictures(name: str, take: Take) -> Iterator[Array]:
+    rehearsal = rehearse(find(name, champion=True), take.seed, realtime=False)
+    with rehearsal.world as world:
+        world.advance(world.frames(take.start))
+        take.dye(world)
+        photographer = Photographer(world, take.size, "top", zoom=take.zoom)
+        photographer.view.airborne = False
+        for share in moments(rehearsal, photographer.view, take.seconds, round(take.seconds / take.speed * RATE)):
+            take.dye(world)
+            yield photographer.expose(share)
+
+
+def film(name: str) -> None:
+    write_gif(FOLDER / f"{name}.gif", pictures(name, FILMS[name]), RATE)
+
+
+if __name__ == "__main__":
+    typer.run(film)
