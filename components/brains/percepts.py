@@ -33,13 +33,12 @@ def sorts(kind: Kind) -> dict[str, tuple[str, ...]]:
 
 def sort_of_channels(kind: Kind) -> list[str | None]:
     """For each of a kind's inputs, the sort of percept that is read off it; None for an ordinary channel."""
-    found: list[str | None] = []
-    for part in kind.values():
-        channels = part.senses()
-        if isinstance(part, Eye):
-            found += [name for name in seen(part) for _ in range(len(channels) // len(seen(part)))]
-        elif isinstance(part, Ear):
-            found += [f"heard.{channel}" for channel in channels]
-        else:
-            found += [PLACE if isinstance(part, Memory) and name.startswith(PLACE) else None for name in channels]
-    return found
+    found: dict[str, str] = {}
+    for path, eye in kind.each(Eye).items():
+        channels, layers = eye.senses(), seen(eye)
+        found |= {f"{path}.{name}": layers[i * len(layers) // len(channels)] for i, name in enumerate(channels)}
+    for path, ear in kind.each(Ear).items():
+        found |= {f"{path}.{name}": f"heard.{name}" for name in ear.senses()}
+    for path, memory in kind.each(Memory).items():
+        found |= {f"{path}.{name}": PLACE for name in memory.senses() if name.startswith(PLACE)}
+    return [found.get(name) for name in kind.senses()]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from components.brains.attention import RELATIONS, Attention
-from components.brains.percepts import sort_of_channels, sorts
+from components.brains.percepts import STRAIGHT_ON, sort_of_channels, sorts
 from components.genomes.encoding import Circuit
 from components.genomes.weights import FixedEncoding
 from components.scene.kind import Kind
@@ -18,12 +18,11 @@ class AttentionEncoding(FixedEncoding, of=Attention):
     def __init__(self, kind: Kind) -> None:
         super().__init__(kind)
         known, self._read, span = sorts(kind), sort_of_channels(kind), self.brain.initial_weights
-        features = [f"{sort}.{name}" for sort, names in known.items() for name in names]
-        ordinary = [name for name, sort in zip(self.senses, self._read, strict=True) if sort is None]
+        inputs = [f"{STRAIGHT_ON}.is", *self.weighted(kind)]
         hidden, acts = self.neurons[self.outputs :], [*self.actions, *STEERING]
         summary = [*(f"context.{i}" for i in range(self.brain.context)), *(f"nearest.{sort}" for sort in known)]
-        self._rows = [*features, *ordinary, *summary]
-        self.declare("gaze", [*features, *ordinary], [*hidden, "score"], span=span)
+        self._rows = [*inputs, *summary]
+        self.declare("gaze", inputs, [*hidden, "score"], span=span)
         self.declare("score", hidden, span=span)
         self.declare("company", list(known), list(known), span=span)  # Adds to a score, for what lies around it.
         self.declare(
@@ -32,6 +31,12 @@ class AttentionEncoding(FixedEncoding, of=Attention):
         self.declare("action", self._rows, [*acts, *hidden], span=span)
         self.declare("output", hidden, acts, span=span)
 
+    @classmethod
+    def weighted(cls, kind: Kind) -> list[str]:
+        """The features of each sort that is sensed, then the ordinary channels."""
+        features = [f"{sort}.{name}" for sort, names in sorts(kind).items() for name in names if sort != STRAIGHT_ON]
+        return features + [name for name, sort in zip(kind.senses(), sort_of_channels(kind), strict=True) if not sort]
+
     def circuit(self, genome: Genome) -> Circuit:
         """The network that acts. A channel has the weights of its percept, and the motor those of the steering."""
         pairs = zip(self.senses, self._read, strict=True)
@@ -39,7 +44,8 @@ class AttentionEncoding(FixedEncoding, of=Attention):
             self._rows.index(name)
             for name in (*(f"{sort}.is" if sort else name for name, sort in pairs), "nearest.ahead")
         ]
-        steered = {"motor.speed": self.outputs, "motor.turn": self.outputs + 1}
+        steered = {f"motor.{name}": self.outputs for name in ("speed", "accelerate", "north")}
+        steered |= {f"motor.{name}": self.outputs + 1 for name in ("turn", "east")}
         acts = [steered.get(name, place) for place, name in enumerate(self.actions)]
         hidden = len(genome["output"])
         direct = genome["action"][rows][:, [*acts, *(self.outputs + len(STEERING) + np.arange(hidden))]]

@@ -78,6 +78,11 @@ class Encoding(Chromosome):
     def outputs(self) -> int:
         return len(self.actions)
 
+    @classmethod
+    def weighted(cls, kind: Kind) -> list[str]:
+        """The names of the inputs that have weights of their own in a body."""
+        return kind.senses()
+
     def circuit(self, genome: Genome) -> Circuit:
         """What is drawn. It is also what runs, unless the type has a `Network` of its own: then a summary will do."""
         raise NotImplementedError

@@ -2,13 +2,15 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, Self
 
 import numpy as np
 from pydantic import BaseModel
 
 from components.brains.brain import Brain
+from components.brains.memory import Memory
 from components.errors import BadInput
 from components.genomes.encoding import Chromosome, Encoding
 from components.genomes.genes import check_genes
@@ -16,6 +18,7 @@ from components.genomes.heredity import Heredity, chromosome
 from components.scene.kind import Kind
 from components.scene.scene import Scene
 from components.senses.eye import Eye
+from components.senses.sound import Ear
 from components.values import Brains, Gene, Genome
 
 Tell = Callable[[str], None]  # Takes what the user should know.
@@ -42,7 +45,7 @@ class BodyPlan(BaseModel):
 
 
 class FormerKind(Kind):
-    """As much of a saved body as its brain's encoding needs: the channels, the eyes and the brain."""
+    """As much of a saved body as its brain's encoding needs: the channels, eyes, ears and memory."""
 
     def __init__(self, plan: BodyPlan, kind: Kind) -> None:
         self.plan = plan
@@ -53,10 +56,14 @@ class FormerKind(Kind):
                 ]:
                     self[path] = eye
         for path, settings in (plan.settings or {}).items():
-            if path.startswith(f"{Eye.key}."):
-                self[path] = Eye.model_validate(settings)
-        self["brain"] = type(kind["brain"]).model_validate(plan.brain)
+            for sense in (Eye, Ear, Memory):
+                if path.partition(".")[0] == sense.key:
+                    self[path] = sense.model_validate(settings)
+
+    def with_brain(self, like: Brain) -> Self:
+        self["brain"] = type(like).model_validate(self.plan.brain)
         self["brain"].fit(self)
+        return self
 
     def senses(self) -> list[str]:
         return self.plan.senses
@@ -119,24 +126,33 @@ def _brains(parts: list[Genome], then: BodyPlan, kind: Kind, encoding: Encoding,
         tell("how their senses were set is not recorded, so it cannot be compared")
     if changes := _changed_senses(then, now):
         tell(f"their senses differ from those that they evolved with: {listed(changes, 12)}")
-    before, after = then.senses + then.actions, now.senses + now.actions
-    if before == after:
+    if then.senses + then.actions == now.senses + now.actions:
         return parts
-    if then.senses and set(then.senses).isdisjoint(now.senses):
-        raise BadInput(f"this body has none of their senses ({_grouped(then.senses, before)}); use their own scene")
+    with _undamaged():
+        body = FormerKind(then, kind)
+    had, has = encoding.weighted(body), encoding.weighted(kind)
+    before, after = had + then.actions, has + now.actions
+    if had and set(had).isdisjoint(has):
+        raise BadInput(f"this body has none of their senses ({_grouped(had, before)}); use their own scene")
     if added := sorted(set(after) - set(before)):
         tell(f"added, with no weight yet: {_grouped(added, after)}")
     if dropped := sorted(set(before) - set(after)):
         tell(f"dropped, with their links: {_grouped(dropped, before)}")
     if not any(parts):  # Content wires the whole of such a brain.
         return parts
-    try:
-        former = type(encoding)(FormerKind(then, kind))
-    except ValueError:
-        raise BadInput("what the file records of their body is damaged; use another copy") from None
+    with _undamaged():
+        former = type(encoding)(body.with_brain(brain))
     for part in parts:
         former.check(part)
     return encoding.refit(parts, former)
+
+
+@contextmanager
+def _undamaged() -> Iterator[None]:
+    try:
+        yield
+    except ValueError:
+        raise BadInput("what the file records of their body is damaged; use another copy") from None
 
 
 def _grouped(names: list[str], every: list[str]) -> str:
