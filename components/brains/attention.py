@@ -5,13 +5,20 @@ from typing import Literal
 
 from pydantic import PrivateAttr
 
+from components.body.motor import Motor
 from components.brains.brain import Amount, Brain, Mutation
 from components.brains.percepts import sort_of_channels, sorts
 from components.component import State, setting
 from components.scene.kind import Kind
 from components.scene.scene import Scene
+from components.senses.eye import Eye
 
 RELATIONS = ("beyond", "left", "beside", "further")  # How another percept stands to the attended one.
+
+
+def steerable(kind: Kind) -> bool:
+    """Whether its motor can be told a way to go."""
+    return bool({"motor.turn", "motor.east"} & set(kind.actions()))
 
 
 class Attention(Brain):
@@ -45,6 +52,11 @@ class Attention(Brain):
     def problems(self, kind: Kind, scene: Scene) -> Iterator[tuple[str, str]]:
         if len(sorts(kind)) == 1:
             yield "", "it has nothing to attend to; give the kind `eyes`, `ears`, or a `memory` with `places`"
+        if self.linger and not kind.find(Eye):
+            yield "linger", "only what was seen lingers; give the kind `eyes`, or remove this setting"
+        if (motor := kind.find(Motor)) and motor.actions() and not steerable(kind):
+            why = "it acts by giving a way to go, which this motor cannot take"
+            yield "", f'{why}; set `motor.type` to "drive", give a gait `legs` and no `direct`, or use another brain'
 
     def weight_count(self) -> int:
         (kinds, features, ordinary), acts = self._rows, self._outputs + 2

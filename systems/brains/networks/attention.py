@@ -5,15 +5,15 @@ from typing import Any
 import numpy as np
 from numba import njit
 
-from components.body.motor import Motor
-from components.brains.attention import RELATIONS, Attention
+from components.body.motor import Motor, Velocity
+from components.brains.attention import RELATIONS, Attention, steerable
 from components.component import Array
 from components.life.heritage import Heritage
 from components.pose import Pose
 from components.scene.kind import Kind
 from components.storage.table import Table
 from systems.brains.networks.network import Network
-from systems.brains.networks.perception import AHEAD, FEATURES, LEFT, METRES, SORT, Perception
+from systems.brains.networks.perception import AHEAD, FEATURES, LEFT, METRES, SORT, Perception, linger
 
 RELATED = len(RELATIONS)
 BEND = 2.0  # Seconds in which a slant of one radian from "straight on" turns it by one radian.
@@ -26,7 +26,7 @@ class AttentionNetwork(Network, of=Attention):
     def __init__(self, kind: Kind, device: str) -> None:
         super().__init__(kind, device)
         self.perception = Perception(kind, self.encoding.brain.reach)
-        self._steers = bool({"motor.turn", "motor.east"} & set(kind.actions()))
+        self._steers, self._glides = steerable(kind), bool(kind.find(Velocity))
         self._percepts = np.zeros((0, *self.perception.shape), np.float32)
 
     def advance(self, table: Table, step: float) -> None:
@@ -35,14 +35,15 @@ class AttentionNetwork(Network, of=Attention):
             self._percepts = np.zeros((2 * len(table), *perception.shape), np.float32)
         percepts, held = self._percepts, (pose.heading, brain.gaze, brain.attended, brain.unseen)
         counts = perception.read(table, percepts)
-        lingering = counts.copy()
+        sensed = counts.copy()
         if brain.linger:
-            _linger(percepts, counts, perception.visible, pose.velocity, brain.linger, step, *held)
+            linger(percepts, counts, perception.visible, pose.velocity, brain.linger, step, *held)
         senses = table[Heritage].genome, percepts, counts, perception.starts, table.inputs, perception.ordinary
         chosen = _choose(*senses, brain.reach, pool["gaze"], pool["score"], pool["company"])
         networks = pool["context"], pool["action"], pool["output"]
-        swerve, effort = _act(*senses, chosen, brain.reach, step, *networks, table.outputs, brain.activity)
-        _remember(percepts, chosen, lingering, step, *held)
+        results = table.outputs, brain.activity
+        swerve, effort = _act(*senses, chosen, brain.reach, step, self._glides, *networks, *results)
+        _remember(percepts, chosen, sensed, perception.starts, step, *held)
         if self._steers:
             table[Motor].command(table[Motor], pose, swerve, effort, step)
         brain.activity[:, : table.outputs.shape[1]] = table.outputs
@@ -74,7 +75,7 @@ def _choose(
     score: Array,
     liking: Array,
 ) -> Array:
-    """Each creature's percept with the highest score."""
+    """Each creature's percept with the highest score. `mood` is what the ordinary channels add for all of them."""
     chosen, hidden = np.zeros(len(slots), np.int64), score.shape[1]
     mood, company = np.empty(hidden + 1, f32), np.empty((percepts.shape[1], len(starts) - 1), f32)
     for row, slot in enumerate(slots):
@@ -115,6 +116,7 @@ def _act(
     chosen: Array,
     reach: float,
     step: float,
+    glides: bool,
     context: Array,
     action: Array,
     output: Array,
@@ -167,6 +169,8 @@ def _act(
         swerve[row], effort[row] = np.arctan2(left, ahead), min(max(1.3 * ahead, 0.0), 1.0)
         if g == 0:  # "Straight on" turns with it, so the least slant would add up to a tight circle.
             swerve[row] *= abs(swerve[row]) * min(step / BEND, 1 / np.pi)
+        elif glides:  # It need not turn first, and it would never turn while it stood.
+            effort[row] = min(1.3 * np.hypot(ahead, left), 1.0)
     return swerve, effort
 
 
@@ -175,6 +179,7 @@ def _remember(
     percepts: Array,
     chosen: Array,
     sensed: Array,
+    starts: Array,
     step: float,
     heading: Array,
     gaze: Array,
@@ -190,34 +195,6 @@ def _remember(
         sin, cos = np.sin(heading[row]), np.cos(heading[row])
         gaze[row, 0], gaze[row, 1] = -sin * ahead - cos * left, cos * ahead - sin * left
         attended[row, 0], unseen[row] = percepts[row, g, SORT], unseen[row] + step if g >= sensed[row] else 0.0
-        for k in range(1, attended.shape[1]):
-            attended[row, k] = percepts[row, g, FEATURES + k - 1]
-
-
-@njit(cache=True)
-def _linger(
-    percepts: Array,
-    counts: Array,
-    visible: Array,
-    velocity: Array,
-    seconds: float,
-    step: float,
-    heading: Array,
-    gaze: Array,
-    attended: Array,
-    unseen: Array,
-) -> None:
-    """Offers the attended thing again where it was last seen, if nothing of its sort is seen now."""
-    for row in range(len(counts)):
-        n, sort = counts[row], attended[row, 0]
-        if visible[int(sort)] and unseen[row] + step <= seconds + 1e-9 and not (percepts[row, :n, SORT] == sort).any():
-            east, north = gaze[row, 0] - velocity[row, 0] * step, gaze[row, 1] - velocity[row, 1] * step
-            sin, cos, metres = np.sin(heading[row]), np.cos(heading[row]), np.hypot(east, north) + 1e-9
-            percepts[row, n, SORT], percepts[row, n, METRES], percepts[row, n, FEATURES:] = (
-                sort,
-                metres,
-                attended[row, 1:],
-            )
-            percepts[row, n, AHEAD] = (cos * north - sin * east) / metres
-            percepts[row, n, LEFT] = (-cos * east - sin * north) / metres
-            counts[row] += 1
+        sort = int(percepts[row, g, SORT])
+        for k in range(attended.shape[1] - 1):  # Past its own features lie those of some earlier percept.
+            attended[row, 1 + k] = percepts[row, g, FEATURES + k] if k < starts[sort + 1] - starts[sort] else 0

@@ -7,7 +7,7 @@ from components.brains.memory import Memory
 from components.brains.percepts import PLACE, seen, sort_of_channels, sorts
 from components.component import Array
 from components.scene.kind import Kind
-from components.senses.eye import Eye
+from components.senses.eye import GROUND, SHADOW, Eye
 from components.senses.sound import Ear
 from components.storage.table import Table
 
@@ -15,6 +15,7 @@ from components.storage.table import Table
 SORT, AHEAD, LEFT, METRES, FEATURES = range(5)
 MOST = 64  # Percepts that a creature's eyes give at once.
 ALIKE = 0.06  # Neighbouring columns show one thing if their nearness, or each part of their colour, differs by less.
+SHADE = ((SHADOW & 255) - (GROUND & 255)) / 255  # What a shadow reads as, in red, green and blue alike.
 FAINTEST = 1e-3  # A sound below this is no percept.
 COLUMN = np.dtype(  # One column of one layer of an eye.
     [
@@ -101,9 +102,18 @@ def _add(
     return n
 
 
+@njit(cache=True, inline="always")
+def _coloured(red: float, green: float, blue: float) -> bool:
+    """Whether a pixel shows a thing, and neither the empty view nor a shadow."""
+    return (red != 0 or green != 0 or blue != 0) and abs(red - SHADE) + abs(green - SHADE) + abs(blue - SHADE) > 1e-3
+
+
 @njit(cache=True, nogil=True)
 def _see(inputs: Array, columns: Array, fov: Array, percepts: Array, counts: Array) -> None:
-    """Each run of lit columns that look alike is one thing. A colour eye knows no distance but by a thing's width."""
+    """Each run of lit columns that look alike is one thing. A colour eye knows no distance but by a thing's width.
+
+    A column shows its nearest pixel, or in colour its lowest that is no shadow, as the lowest is the nearest.
+    """
     for row in range(len(inputs)):
         run, sort, edge, width, nearest, reach = 0, -1, 0.0, 0.0, 0.0, 1.0
         red = green = blue = last = np.float32(0)
@@ -115,7 +125,7 @@ def _see(inputs: Array, columns: Array, fov: Array, percepts: Array, counts: Arr
             ):
                 if not column.color:
                     a = max(a, inputs[row, pixel])
-                elif inputs[row, pixel] or inputs[row, pixel + 1] or inputs[row, pixel + 2]:
+                elif _coloured(inputs[row, pixel], inputs[row, pixel + 1], inputs[row, pixel + 2]):
                     a, b, c = inputs[row, pixel], inputs[row, pixel + 1], inputs[row, pixel + 2]
             lit = a != 0 or b != 0 or c != 0
             if not (lit or run):
@@ -136,7 +146,7 @@ def _see(inputs: Array, columns: Array, fov: Array, percepts: Array, counts: Arr
                 if not run:
                     sort, edge, width, nearest, reach, red = column.sort, bearing + step / 2, 0.0, 0.0, column.range, a
                 run, width, last, green, blue = run + 1, width + step, a, b, c
-                nearest = 0.0 if column.color else max(nearest, abs(a))
+                nearest = 0.0 if column.color else max(nearest, float(abs(a)))
 
 
 @njit(cache=True, nogil=True)
@@ -169,3 +179,29 @@ def _recall(
                 n = _add(percepts, counts, row, sort, ahead / far, left / far, far * unit, far)
                 for k in range(2, width):
                     percepts[row, n, FEATURES + 2 + k] = inputs[row, node + k]
+
+
+@njit(cache=True)
+def linger(
+    percepts: Array,
+    counts: Array,
+    visible: Array,
+    velocity: Array,
+    seconds: float,
+    step: float,
+    heading: Array,
+    gaze: Array,
+    attended: Array,
+    unseen: Array,
+) -> None:
+    """Offers the attended thing again where it was last seen, if nothing of its sort is seen now."""
+    for row in range(len(counts)):
+        sort = int(attended[row, 0])
+        if visible[sort] and unseen[row] + step <= seconds + 1e-9 and sort not in percepts[row, : counts[row], SORT]:
+            east, north = gaze[row, 0] - velocity[row, 0] * step, gaze[row, 1] - velocity[row, 1] * step
+            sin, cos, metres = np.sin(heading[row]), np.cos(heading[row]), np.hypot(east, north) + 1e-9
+            ahead, left = (cos * north - sin * east) / metres, (-cos * east - sin * north) / metres
+            far = (attended[row, 2] + 1) * metres / (np.hypot(gaze[row, 0], gaze[row, 1]) + 1e-9)  # In its eye's unit.
+            n = _add(percepts, counts, row, sort, ahead, left, metres, far)
+            for k in range(4, attended.shape[1] - 1):  # Its width and colour stay as they were seen.
+                percepts[row, n, FEATURES + k] = attended[row, 1 + k]

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from components.brains.attention import Attention
 from components.brains.memory import Memory
 from components.brains.percepts import sorts
+from components.genomes.fitting import BodyPlan, fitted
 from components.pose import Pose
 from systems.brains.networks.perception import AHEAD, FEATURES, LEFT, METRES, SORT, Perception
 
@@ -176,7 +177,90 @@ def test_the_kernels_agree_with_plain_numpy(play, seed):
     assert owls.outputs[0] == pytest.approx([*results[:5], *motor], abs=2e-3)
 
 
-def test_it_needs_something_to_attend_to(play):
-    world = play('kinds.owl = { motor = {}, compass = {}, brain.type = "attention" }')
+def test_what_it_attends_to_holds_nothing_of_an_earlier_percept(play):
+    """Else a resumed run, which has no earlier percepts, ends on another `state_hash`."""
+    world = play(SCENE)
+    owls = owl(world, weights=[("action", "nearest.ahead", "toward", -1), ("gaze", "heard.0.is", "score", 9)])
+    nuts = world.put("nut", at(15, 10))
+    world.after(frames=1)
+    nuts[Pose].position[0, :2] = 80, 80
+    world.put("bell", at(0, 5))
+    world.after(frames=5)
+    assert owls[Attention].attended[0, 1] == 1 and owls[Attention].attended[0, 0] == 3
+    assert not owls[Attention].attended[0, 5:].any()
+
+
+@pytest.mark.parametrize("bearing", [25, 125])
+def test_a_velocity_motor_goes_at_once_to_what_it_attends_to_also_behind(play, bearing):
+    world = play(SCENE.replace("turn = 1800", 'type = "velocity"'))
+    owls = owl(world, weights=[("gaze", "seen.nut.is", "score", 9)])
+    owls.outputs[:] = 0
+    world.put("nut", at(bearing, 10))
+    world.after(frames=2)
+    assert owls[Pose].velocity[0, :2] == pytest.approx(at(bearing, 2), abs=1e-3)
+
+
+def test_a_camera_gives_a_things_colour_and_not_its_shadows(play):
+    camera = 'columns = 45, rows = 40, fov = 90, height = 1, renderer = "rays"'
+    world = play(SCENE.replace(f"{EYE}, yaw = 90", camera).replace(f"eyes.right = {{ {EYE}, yaw = -90 }}", ""))
+    owl(world)
+    world.put("rock", at(0, 3))
+    world.after(frames=1)
+    assert [each[:2] for each in told(world)] == [("seen.color", 0)]
+    red, green, blue = 128 + 255 * percepts(world)[1, FEATURES + 5 :][:3]  # Against the grey ground.
+    assert (red, green) == pytest.approx((0, 0), abs=1e-3) and blue > 150  # The light on it varies.
+
+
+def test_a_lingering_thing_is_sensed_from_where_the_creature_is_now(play):
+    world = play(SCENE.replace("hidden = 3", "linger = 2, hidden = 3").replace("turn = 1800", "turn = 90"))
+    owls = owl(world, weights=[("gaze", "seen.nut.is", "score", 9)])
+    nuts = world.put("nut", at(65, 10.3))
+    world.after(frames=1)
+    nuts[Pose].position[0, :2] = 80, 80
+    world.after(frames=15)
+    far = np.hypot(*(at(65, 10) - owls[Pose].position[0, :2])) / 5  # The eye's 20 m read as 4.
+    assert far < 1.6
+    assert owls[Attention].attended[0, 1:5] == pytest.approx([1, far - 1, 2 / (1 + 4 * far**2), 0.5], abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("parts", "key", "remedy"),
+    [
+        ("motor = {}, compass = {}", "", "nothing to attend to"),
+        ("motor = {}, ears.left = {}, brain.linger = 2", "linger", "give the kind `eyes`"),
+        ('motor.type = "switch", ears.left = {}', "", 'set `motor.type` to "drive"'),
+    ],
+)
+def test_a_body_that_it_cannot_work_in_is_refused(play, parts, key, remedy):
+    world = play(f'kinds.owl = {{ {parts}, brain.type = "attention" }}')
     kind = world.scene.kinds["owl"]
-    assert "nothing to attend to" in next(kind["brain"].problems(kind, world.scene))[1]
+    assert [(where, remedy in why) for where, why in kind["brain"].problems(kind, world.scene)] == [(key, True)]
+
+
+def test_weights_follow_their_percepts_into_another_body(play):
+    before = play(SCENE)
+    changed = SCENE.replace("columns = 18", "columns = 7").replace('"nut", "rock"', '"owl", "nut"')
+    after = play(
+        changed.replace("compass", "clock").replace("eyes.left", "eyes.port").replace("nodes = 3", "nodes = 5")
+    )
+    old = before.heredity("owl").random(np.random.default_rng(0))
+    notes = []
+    [new] = fitted([old], BodyPlan.of(before.scene.kinds["owl"]), after.scene.kinds["owl"], notes.append)
+    assert notes[1:] == [
+        "added, with no weight yet: clock.cos, clock.sin, seen.owl.*",
+        "dropped, with their links: compass.east, compass.north, seen.rock.*",
+    ]
+    was, now = (world.heredity("owl").encoding.axes["action"][0] for world in (before, after))
+    for name in ("seen.nut.far", "heard.0.near", "place.fresh", "memory.here.0", "context.1"):
+        assert new["action"][now.index(name)].tolist() == old["action"][was.index(name)].tolist()
+    assert not new["action"][now.index("seen.owl.far")].any()
+
+
+@pytest.mark.parametrize(("motor", "output"), [("drive", "speed"), ("throttle", "accelerate"), ("velocity", "north")])
+def test_the_drawn_network_gives_the_motor_the_weights_that_move_it(play, motor, output):
+    world = play(SCENE.replace("turn = 1800", f'type = "{motor}"'))
+    encoding = world.heredity("owl").encoding
+    genome = {name: 0 * values for name, values in encoding.random(np.random.default_rng(0)).items()}
+    rows, columns = encoding.axes["action"]
+    genome["action"][rows.index("nearest.ahead"), columns.index("toward")] = 2
+    assert [encoding.actions[target] for target in encoding.circuit(genome).target] == [f"motor.{output}"]
