@@ -20,6 +20,7 @@ class Experiment(NamedTuple):
 
 FIVE, TWO = range(11, 16), range(11, 13)
 HUNTER, SHORT = "--set evolution.hunter.generational", "wolf-pack --generations 100"
+KIN = "curiosity --case kin --brains {out}/curiosity-{seed} --generations 70"  # It goes on from `curiosity`.
 EXPERIMENTS = {  # No scene was tuned on the seeds that it has here.
     "wolf": Experiment("wolf", TWO, "--only=blind,deaf,mute,amnesic,walker,scripted"),
     "wolf-drift": Experiment(f"wolf --generations 40 {HUNTER}.select=random", TWO, "--only="),
@@ -31,7 +32,7 @@ EXPERIMENTS = {  # No scene was tuned on the seeds that it has here.
     "elephant-herd": Experiment("elephant-herd", FIVE, "--only=mute,amnesic,orphans,unseen"),
     "curiosity": Experiment("curiosity", FIVE, "--only=no-taste,mute,amnesic,scripted,greedy"),
     "oneleg": Experiment("oneleg --case es", range(31, 36), "--only= --arenas 8"),
-    "curiosity-kin": Experiment("curiosity --case kin", FIVE, "--only=no-taste,mute,amnesic"),
+    "curiosity-kin": Experiment(KIN, FIVE, "--only=no-taste,mute"),
 }
 
 
@@ -46,7 +47,8 @@ def conduct(name: str, seed: int, out: Path) -> dict[str, Any]:
     result = folder / "full-evaluation.json"
     if not result.exists():
         if not folder.exists():
-            engine(*experiment.play.split(), "--headless", "--seed", seed, "--out", folder)
+            play = [word.format(out=out, seed=seed) for word in experiment.play.split()]
+            engine(*play, "--headless", "--seed", seed, "--out", folder)
         result.write_text(json.dumps(engine("evaluate", folder, "--seed", seed, *experiment.evaluate.split())))
     return dict(json.loads(result.read_text()))
 
