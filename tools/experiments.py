@@ -18,21 +18,24 @@ class Experiment(NamedTuple):
     evaluate: str = ""  # Flags of `evaluate`.
 
 
-FIVE, TWO = range(11, 16), range(11, 13)
 HUNTER, SHORT = "--set evolution.hunter.generational", "wolf-pack --generations 100"
 KIN = "curiosity --case kin --brains {out}/curiosity-{seed} --generations 70"  # It goes on from `curiosity`.
-EXPERIMENTS = {  # No scene was tuned on the seeds that it has here.
-    "wolf": Experiment("wolf", TWO, "--only=blind,deaf,mute,amnesic,walker,scripted"),
-    "wolf-drift": Experiment(f"wolf --generations 40 {HUNTER}.select=random", TWO, "--only="),
+EXPERIMENTS = {
+    "wolf": Experiment("wolf", range(1, 6), "--only=walker,scripted"),
+    "wolf-drift": Experiment(f"wolf --generations 40 {HUNTER}.select=random", range(1, 3), "--only="),
+    "wolf-ga": Experiment("wolf --generations 40 --case ga", range(1, 3), "--only="),
+    "wolf-camera": Experiment("wolf-camera --generations 80", range(1, 3), "--only=walker,scripted"),
+    "ants": Experiment("ants", range(1, 6), "--only=walker,scripted"),
+    "ants-unmutated": Experiment("ants --frames 30000 --set kinds.ant.inheritance.mutation=0", range(1, 6), "--only="),
     "wolf-pack": Experiment("wolf-pack", range(21, 26), "--only=walker,scripted,solo,unseen,chasers"),
-    "pack-without-attention": Experiment(f"{SHORT} --set kinds.hunter.brain.type=recurrent", range(21, 23), "--only="),
-    "pack-without-es": Experiment(f"{SHORT} {HUNTER}.select=truncation {HUNTER}.worlds=same", range(21, 23), "--only="),
-    "pack-without-pairs": Experiment(f"{SHORT} {HUNTER}.worlds=separate", range(21, 23), "--only="),
-    "elephant": Experiment("elephant", FIVE, "--only=deaf,mute,amnesic,scripted,roaming"),
-    "elephant-herd": Experiment("elephant-herd", FIVE, "--only=mute,amnesic,orphans,unseen"),
-    "curiosity": Experiment("curiosity", FIVE, "--only=no-taste,mute,amnesic,scripted,greedy"),
+    "pack-without-attention": Experiment(f"{SHORT} --set kinds.hunter.brain.type=recurrent", range(21, 22), "--only="),
+    "pack-without-es": Experiment(f"{SHORT} {HUNTER}.select=truncation {HUNTER}.worlds=same", range(21, 22), "--only="),
+    "pack-without-pairs": Experiment(f"{SHORT} {HUNTER}.worlds=separate", range(21, 22), "--only="),
+    "elephant": Experiment("elephant", range(11, 16), "--only=deaf,mute,amnesic,scripted,roaming"),
+    "elephant-herd": Experiment("elephant-herd", range(11, 16), "--only=mute,amnesic,orphans,unseen"),
+    "curiosity": Experiment("curiosity", range(11, 16), "--only=no-taste,mute,amnesic,scripted,greedy"),
     "oneleg": Experiment("oneleg --case es", range(31, 36), "--only= --arenas 8"),
-    "curiosity-kin": Experiment(KIN, FIVE, "--only=no-taste,mute"),
+    "curiosity-kin": Experiment(KIN, range(11, 16), "--only=no-taste,mute"),
 }
 
 

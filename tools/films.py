@@ -40,12 +40,13 @@ class Take(NamedTuple):
     zoom: float = 1.0
     at: tuple[float, float] = (0, 0)  # The middle of the picture.
     dye: Callable[[World], None] = lambda world: None
+    sounds: bool = False
 
 
 FILMS = {
-    "wolf-pack": Take(36, 7, 16, 1.5, (560, 480)),
+    "wolf-pack": Take(2, 4, 16, 1.5, (560, 480)),
     "elephant": Take(1, 240, 240, 24, (560, 560), 1.5, (-25, -35)),
-    "elephant-herd": Take(1, 480, 240, 24, (480, 480), dye=by_age),
+    "elephant-herd": Take(1, 480, 160, 16, (480, 480), 3, (100, 70), by_age, sounds=True),
     "curiosity": Take(6, 0, 30, 3, (480, 480), 1.9, dye=by_worth),
 }
 
@@ -56,7 +57,7 @@ def pictures(name: str, take: Take) -> Iterator[Array]:
         world.advance(world.frames(take.start))
         take.dye(world)
         photographer = Photographer(world, take.size, "top", zoom=take.zoom)
-        photographer.view.airborne, photographer.view.camera.target[:2] = False, take.at
+        photographer.view.airborne, photographer.view.camera.target[:2] = take.sounds, take.at
         for share in moments(rehearsal, photographer.view, take.seconds, round(take.seconds / take.speed * RATE)):
             take.dye(world)
             yield photographer.expose(share)

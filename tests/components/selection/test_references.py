@@ -25,7 +25,7 @@ def heredity_of(**kind):
 class Plain:
     """Genomes that are one vector, `x`."""
 
-    vector, from_vector = Heredity.vector, Heredity.from_vector
+    vector, from_vector, _continuous = Heredity.vector, Heredity.from_vector, sorted
 
     def mutate(self, genome, rng):
         return {"x": genome["x"] + rng.normal(0, 0.5, len(genome["x"]))}

@@ -204,6 +204,6 @@ def test_loading_imports_nothing_slow():
 
 
 def test_the_real_time_cap_is_not_counted_once_for_each_arena_of_a_generation():
-    content = load("elephant", agents=5000)  # A cap of 10,000, and batches of 409 arenas of five.
+    content = load("elephant", agents=5000, cases=["neat"])  # A cap of 10,000, and batches of 409 arenas of five.
     for needs in memory_needed(content.scene()), memory_needed(content.scene("realtime"), realtime=True):
         assert any(what.startswith("10,000 of kind hunter") for what in needs)
