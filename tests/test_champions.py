@@ -12,9 +12,9 @@ SCENES = {path.stem: path for path in shipped().values()}
 
 
 def verdict(name, **sets):
-    """The champion against its founders, in at most 40 seconds of at least 10 arenas."""
+    """The champion against its founders, in at least 10 arenas, for 40 seconds or 400 frames if that is longer."""
     scene = load(SCENES[name]).scene("evaluation")
-    sets["evaluate.seconds"] = min(duration(scene), 40)
+    sets["evaluate.seconds"] = min(duration(scene), max(40, 400 * scene.world.step))
     group = group_of(scene, subject(scene)[0]).size
     if scene.evaluate.group:  # Otherwise the group is the one that they evolved in, which they may need.
         sets["evaluate.group"] = group = min(group, 4)
