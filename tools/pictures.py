@@ -1,6 +1,7 @@
 """Draws docs/images anew: `python -m tools.pictures [SCENE=BRAINS ...]`.
 
-Each scene plays its champion, or the brains named for it, or else founders. The window's picture needs Xvfb.
+A film shows its champion. A still shows the brains named for its scene, or else the champion, or else founders.
+The window's picture needs Xvfb.
 """
 
 import os
